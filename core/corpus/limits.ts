@@ -1,0 +1,9 @@
+/** What Spanlab refuses to read. Each limit lies well above the public corpora. */
+export const LIMITS = {
+  /** Bytes in one corpus, after gunzipping. MSRA's training file has 14 million. */
+  bytes: 400_000_000,
+  /** Tokens in a sentence. MSRA's longest has 2,427. */
+  sentenceTokens: 10_000,
+  /** Entities that cover one token. No public corpus has more than 6. */
+  nesting: 64,
+} as const;

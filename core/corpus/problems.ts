@@ -1,0 +1,62 @@
+export interface Problem {
+  /** An `error` is something that could not be read. A `warning` loses no entity. */
+  severity: 'error' | 'warning';
+  file: string;
+  /** Where in the file, such as `line 12` or `record 3`. */
+  record?: string;
+  message: string;
+}
+
+/** A fault in one record. The reader lists it and goes on with the next. */
+export class RecordError extends Error {}
+
+/** Collects the problems of one file. */
+export class ProblemLog {
+  readonly #file: string;
+  readonly #problems: Problem[];
+
+  constructor(file: string, problems: Problem[]) {
+    this.#file = file;
+    this.#problems = problems;
+  }
+
+  error(record: string | undefined, message: string): void {
+    this.#problems.push({ severity: 'error', file: this.#file, record, message });
+  }
+
+  warn(record: string | undefined, message: string): void {
+    this.#problems.push({ severity: 'warning', file: this.#file, record, message });
+  }
+
+  /** Reads one record. If that throws a `RecordError`, the error is listed and there is no result. */
+  attempt<T>(record: string, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof RecordError)) throw error;
+      this.error(record, error.message);
+      return undefined;
+    }
+  }
+}
+
+export function errorsAmong(problems: Problem[]): Problem[] {
+  return problems.filter(({ severity }) => severity === 'error');
+}
+
+export function describeProblem({ file, record, message }: Problem): string {
+  return `${record ? `${file}, ${record}` : file}: ${message}`;
+}
+
+/** One problem a line, cut short after `limit` of them. */
+export function listProblems(problems: Problem[], limit = 10): string {
+  const lines = problems.slice(0, limit).map(describeProblem);
+  if (problems.length > limit) lines.push(`… and ${problems.length - limit} more.`);
+  return lines.map((line) => `  ${line}`).join('\n');
+}
+
+/** A value from a file, as a message quotes it. */
+export function quote(value: unknown): string {
+  const text = JSON.stringify(value) ?? 'nothing';
+  return text.length > 80 ? `${text.slice(0, 79)}…` : text;
+}

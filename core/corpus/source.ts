@@ -1,0 +1,79 @@
+import { readFile, stat } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { messageOf, UserError } from '../errors.ts';
+import { LIMITS } from './limits.ts';
+
+/** A text file, read whole. */
+export interface Source {
+  path: string;
+  text: string;
+  /** The number of the first line, where `text` is a later part of a stream. */
+  firstLine?: number;
+}
+
+export function isGzipped(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
+export function tooLarge(path: string): UserError {
+  return new UserError(`${path} holds more than ${LIMITS.bytes / 1e6} MB, the most that Spanlab reads at once.`);
+}
+
+export async function statOf(path: string): ReturnType<typeof stat> {
+  return stat(path).catch((error: NodeJS.ErrnoException) => {
+    throw new UserError(
+      error.code === 'ENOENT' ? `${path} does not exist.` : `${path} cannot be opened: ${error.message}`,
+    );
+  });
+}
+
+/** Turns the successive parts of one file into text. Call it without bytes at the end. */
+export function textDecoder(path: string, encoding = 'utf-8'): (bytes?: Uint8Array) => string {
+  const notText = (): UserError =>
+    new UserError(
+      `${path} is not ${encoding.toUpperCase()} text. Save it as UTF-8, or name its encoding with --encoding, such as utf-16le, gb18030 or windows-1252.`,
+    );
+  let decoder: InstanceType<typeof TextDecoder>;
+  try {
+    decoder = new TextDecoder(encoding, { fatal: true });
+  } catch {
+    throw new UserError(`"${encoding}" is not an encoding. Try utf-8, utf-16le, gb18030 or windows-1252.`);
+  }
+  return (bytes) => {
+    let text: string;
+    try {
+      text = decoder.decode(bytes, { stream: bytes !== undefined });
+    } catch {
+      throw notText();
+    }
+    if (text.includes('\0')) throw notText();
+    return text;
+  };
+}
+
+/** Reads a plain or gzipped text file. */
+export async function readSource(path: string, encoding?: string): Promise<Source> {
+  if ((await statOf(path)).size > LIMITS.bytes) throw tooLarge(path);
+  let bytes: Uint8Array;
+  try {
+    bytes = await readFile(path);
+    if (isGzipped(bytes)) bytes = await promisify(gunzip)(bytes, { maxOutputLength: LIMITS.bytes });
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge(path);
+    throw new UserError(`${path} cannot be read: ${messageOf(error)}.`);
+  }
+  const decode = textDecoder(path, encoding);
+  return { path, text: decode(bytes) + decode() };
+}
+
+/** The lines of a text with their numbers, whichever way they end. */
+export function* linesOf({ text, firstLine = 1 }: Source): Generator<[line: string, number: number]> {
+  const newline = text.includes('\n') ? '\n' : '\r';
+  for (let start = 0, number = firstLine; start < text.length; number++) {
+    const found = text.indexOf(newline, start);
+    const end = found < 0 ? text.length : found;
+    yield [text.slice(start, end > start && text[end - 1] === '\r' ? end - 1 : end), number];
+    start = end + 1;
+  }
+}
