@@ -1,0 +1,47 @@
+import { Command } from 'commander';
+import { UserError } from '../core/errors.ts';
+import { explainStorageFault } from '../core/store/file-system.ts';
+import { VERSION } from '../core/version.ts';
+import { clearProgress, note } from './progress.ts';
+
+/** A command's file adds the arguments, options and action to the command that it is given. */
+type CommandFile = { define(command: Command): void };
+
+/** Only the file of the command that runs is loaded, so that quick commands start quickly. */
+const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandFile>]> = {
+  // train: ['Train a model from a preset or a config file', () => import('./commands/train.ts')],
+};
+
+const program = new Command('spanlab')
+  .description('A workbench for nested named-entity recognition. Without a command, it opens the app.')
+  .version(VERSION)
+  .option('--workspace <folder>', 'the workspace (default: SPANLAB_HOME, or one in your home folder)')
+  .option('--json', 'print the result as one JSON value')
+  .configureHelp({ showGlobalOptions: true })
+  .helpCommand(false)
+  .hook('preSubcommand', async (_, command) => (await COMMANDS[command.name()]![1]()).define(command));
+for (const [name, [summary]] of Object.entries(COMMANDS)) program.command(name).description(summary);
+
+/** No command means `open`, and `help train` means `train --help`. */
+function spellOut(args: string[]): string[] {
+  if (args[0] === 'help') return [...args.slice(1), '--help'];
+  const { operands, unknown } = program.parseOptions(args);
+  return operands.length + unknown.length === 0 ? [...args, 'open'] : args;
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') process.exit();
+  throw error;
+});
+
+try {
+  await program.parseAsync(spellOut(process.argv.slice(2)), { from: 'user' });
+  clearProgress();
+} catch (thrown) {
+  const error = explainStorageFault(thrown);
+  clearProgress();
+  if (error instanceof UserError) note(`error: ${error.message}`);
+  else console.error(error);
+  process.exitCode ||= 1;
+}

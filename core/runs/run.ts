@@ -1,0 +1,87 @@
+import type { Config } from '../config/schema.ts';
+import type { Scores } from '../evaluation/scores.ts';
+import type { Progress } from '../progress.ts';
+import type { EngineReport, Plan, StepMetrics } from '../training/events.ts';
+
+export const STATUSES = [
+  'queued',
+  'running',
+  'paused',
+  'finished',
+  'failed',
+  'cancelled',
+  'interrupted',
+] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const RUNNERS = ['local', 'slurm'] as const;
+export type RunnerName = (typeof RUNNERS)[number];
+
+/** Where a run's trainer is, from when a runner takes the run until the trainer has gone. */
+export type Placement =
+  /** `device` is `cpu` or the id of a card. */
+  { runner: 'local'; device: string; machine: string; pid: number } | { runner: 'slurm'; job: string };
+
+/** What a run was made with, beyond its config. */
+export interface Provenance {
+  spanlab: string;
+  node: string;
+  platform: string;
+  machine: string;
+  /** The preset that the config started from. */
+  preset?: string;
+}
+
+/** Times are in milliseconds since 1970. */
+export interface Run {
+  id: string;
+  name: string;
+  tags: string[];
+  note: string;
+  config: Config;
+  dataset: { name: string; fingerprint: string };
+  provenance: Provenance;
+  createdAt: number;
+
+  status: Status;
+  runner: RunnerName;
+  /** Queued runs start in the order of this number. */
+  position: number;
+  /** `CUDA_VISIBLE_DEVICES` as it was for whoever queued the run. */
+  visibleCards: string | null;
+  placement: Placement | null;
+  /** Why a queued run has not started. */
+  waitingFor: string | null;
+  /** The status that the user asked for, while the trainer saves and leaves. */
+  stopping: 'paused' | 'cancelled' | null;
+  /** How the trainer said that it ended. The status follows once it has gone. */
+  outcome: 'finished' | 'failed' | 'stopped' | null;
+  /** Why it failed or was interrupted, and what to try. */
+  error: string | null;
+
+  /** How many bytes of the event log have been read. */
+  logOffset: number;
+  startedAt: number | null;
+  endedAt: number | null;
+  engine: EngineReport | null;
+  plan: Plan | null;
+  /** What the trainer is doing when it is not taking steps, such as a download. */
+  progress: Progress | null;
+  step: number;
+  epoch: number;
+  /** Those of the last step. */
+  metrics: StepMetrics | null;
+  /** Both scores are those of the checkpoint that is best on dev, at `bestStep`. */
+  bestStep: number | null;
+  dev: Scores | null;
+  test: Scores | null;
+}
+
+/** Whether the run will go on without the user doing anything. */
+export function isActive({ status }: Pick<Run, 'status'>): boolean {
+  return status === 'queued' || status === 'running';
+}
+
+export function isResumable(run: Pick<Run, 'status'>): boolean {
+  return !isActive(run) && run.status !== 'finished';
+}

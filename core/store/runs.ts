@@ -1,0 +1,98 @@
+import { UserError } from '../errors.ts';
+import type { Run } from '../runs/run.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A column has the name of its field in `Run`. */
+export const RUN_TABLES = `
+  CREATE TABLE runs (
+    id TEXT PRIMARY KEY, name TEXT NOT NULL, tags TEXT NOT NULL, note TEXT NOT NULL,
+    config TEXT NOT NULL, dataset TEXT NOT NULL, provenance TEXT NOT NULL, createdAt INTEGER NOT NULL,
+    status TEXT NOT NULL, runner TEXT NOT NULL, position INTEGER NOT NULL, visibleCards TEXT,
+    placement TEXT, waitingFor TEXT, stopping TEXT, outcome TEXT, error TEXT,
+    logOffset INTEGER NOT NULL, startedAt INTEGER, endedAt INTEGER, engine TEXT, plan TEXT, progress TEXT,
+    step INTEGER NOT NULL, epoch INTEGER NOT NULL, metrics TEXT, bestStep INTEGER, dev TEXT, test TEXT
+  ) STRICT;
+  CREATE INDEX runs_by_status ON runs (status, position);
+`;
+
+const JSON_COLUMNS: ReadonlySet<string> = new Set<keyof Run>([
+  'tags',
+  'config',
+  'dataset',
+  'provenance',
+  'placement',
+  'engine',
+  'plan',
+  'progress',
+  'metrics',
+  'dev',
+  'test',
+]);
+
+type Row = Record<string, unknown>;
+
+function toRow(fields: Partial<Run>): Row {
+  return Object.fromEntries(
+    Object.entries(fields).map(([column, value]) => [
+      column,
+      JSON_COLUMNS.has(column) && value !== null ? JSON.stringify(value) : value,
+    ]),
+  );
+}
+
+function selectRuns({ db }: Workspace, clauses: string, ...parameters: string[]): Run[] {
+  const rows = db.prepare<string[], Row>(`SELECT * FROM runs ${clauses}`).all(...parameters);
+  for (const row of rows) {
+    for (const column of JSON_COLUMNS)
+      if (row[column] !== null) row[column] = JSON.parse(row[column] as string);
+  }
+  return rows as unknown as Run[];
+}
+
+/** Every run, the newest first. */
+export function listRuns(workspace: Workspace): Run[] {
+  return selectRuns(workspace, 'ORDER BY createdAt DESC, rowid DESC');
+}
+
+/** The queued and running runs, in the order of the queue. */
+export function activeRuns(workspace: Workspace): Run[] {
+  return selectRuns(workspace, "WHERE status IN ('queued', 'running') ORDER BY position");
+}
+
+export function findRun(workspace: Workspace, id: string): Run | undefined {
+  return selectRuns(workspace, 'WHERE id = ?', id)[0];
+}
+
+/** A run by its id, or by a name that only one run has. */
+export function getRun(workspace: Workspace, idOrName: string): Run {
+  const run = findRun(workspace, idOrName);
+  if (run) return run;
+  const named = selectRuns(workspace, 'WHERE name = ?', idOrName);
+  if (named.length === 1) return named[0]!;
+  throw new UserError(
+    named.length === 0
+      ? `There is no run "${idOrName}" in ${workspace.path}. \`spanlab runs\` lists the runs.`
+      : `Several runs are named "${idOrName}". Give one of their ids: ${named.map(({ id }) => id).join(', ')}.`,
+  );
+}
+
+export function insertRun(workspace: Workspace, run: Run): void {
+  const columns = Object.keys(run);
+  const sql = `INSERT INTO runs (${columns}) VALUES (${columns.map((column) => `:${column}`)})`;
+  workspace.write('runs', () => workspace.db.prepare(sql).run(toRow(run)));
+}
+
+export function updateRun(workspace: Workspace, id: string, fields: Partial<Run>): void {
+  const sql = `UPDATE runs SET ${Object.keys(fields).map((column) => `${column} = :${column}`)} WHERE id = :id`;
+  workspace.write('runs', () => workspace.db.prepare(sql).run({ ...toRow(fields), id }));
+}
+
+/** Removes the run with all that refers to it. */
+export function removeRun(workspace: Workspace, id: string): void {
+  workspace.write('runs', () => workspace.db.prepare('DELETE FROM runs WHERE id = ?').run(id));
+}
+
+/** The position behind every run. */
+export function endOfQueue({ db }: Workspace): number {
+  return db.prepare<[], number>('SELECT coalesce(max(position), 0) + 1 FROM runs').pluck().get()!;
+}
