@@ -1,0 +1,82 @@
+import { UserError } from '../errors.ts';
+import type { FloatArray } from '../models/inspection.ts';
+import { elementCount } from './binary-file.ts';
+import type { Architecture, LayerPart } from './families.ts';
+import { openSafetensors } from './safetensors.ts';
+import { openTorchCheckpoint } from './torch-checkpoint.ts';
+
+/** One of our weights, and the checkpoint's tensors, each of `shape`, whose rows it stacks. */
+export interface WeightSource {
+  name: string;
+  sources: string[];
+  shape: number[];
+}
+
+const WORD_TABLE = 'embeddings.word_embeddings.weight';
+
+/** The translation between our names and those of `transformers`. */
+export function weightSources({ shape, layerModules }: Architecture): WeightSource[] {
+  const { width, feedForwardWidth } = shape;
+  const table = (name: string, source: string, rows: number): WeightSource[] =>
+    rows > 0 ? [{ name, sources: [source], shape: [rows, width] }] : [];
+  const weightAndBias = (name: string, modules: string[], size: number[]): WeightSource[] => [
+    { name: `${name}.weight`, sources: modules.map((module) => `${module}.weight`), shape: size },
+    { name: `${name}.bias`, sources: modules.map((module) => `${module}.bias`), shape: size.slice(0, 1) },
+  ];
+  const partSizes: Record<LayerPart, number[]> = {
+    qkv: [width, width],
+    attentionOutput: [width, width],
+    attentionNorm: [width],
+    expand: [feedForwardWidth, width],
+    contract: [width, feedForwardWidth],
+    outputNorm: [width],
+  };
+  const layers = Array.from({ length: shape.layers }, (_, layer) =>
+    Object.entries(layerModules(layer)).flatMap(([part, modules]) =>
+      weightAndBias(`layers.${layer}.${part}`, modules, partSizes[part as LayerPart]),
+    ),
+  );
+  return [
+    ...table('embeddings.words', WORD_TABLE, shape.vocabularySize),
+    ...table('embeddings.positions', 'embeddings.position_embeddings.weight', shape.positions),
+    ...table('embeddings.segments', 'embeddings.token_type_embeddings.weight', shape.segments),
+    ...weightAndBias('embeddings.norm', ['embeddings.LayerNorm'], [width]),
+    ...layers.flat(),
+  ];
+}
+
+/** Yields the encoder's weights one at a time, and leaves out any head that the checkpoint has. */
+export function* readPretrainedWeights(
+  path: string,
+  architecture: Architecture,
+): Generator<[string, FloatArray]> {
+  using file = path.endsWith('.safetensors') ? openSafetensors(path) : openTorchCheckpoint(path);
+  // A model with a head keeps its encoder under a prefix such as "bert.".
+  const prefix = file.names.find((name) => name.endsWith(WORD_TABLE))?.slice(0, -WORD_TABLE.length) ?? '';
+  const storedNames = new Map(
+    file.names.map((name) => [name.replace(/\.gamma$/, '.weight').replace(/\.beta$/, '.bias'), name]),
+  );
+
+  const read = (source: string, shape: number[]): FloatArray => {
+    const weight = file.read(storedNames.get(prefix + source) ?? source);
+    if (String(weight.shape) !== String(shape)) {
+      throw new UserError(
+        `${source} in ${path} is [${weight.shape}], but the config beside it says [${shape}].`,
+      );
+    }
+    return weight;
+  };
+
+  for (const { name, sources, shape } of weightSources(architecture)) {
+    yield [name, stackRows(sources.map((source) => read(source, shape)))];
+  }
+}
+
+function stackRows(parts: FloatArray[]): FloatArray {
+  const first = parts[0]!;
+  if (parts.length === 1) return first;
+  const shape = first.shape.with(0, first.shape[0]! * parts.length);
+  const data = new Float32Array(elementCount(shape));
+  parts.forEach((part, index) => data.set(part.data, index * part.data.length));
+  return { shape, data };
+}

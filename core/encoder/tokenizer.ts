@@ -1,0 +1,100 @@
+import { Tokenizer as LibraryTokenizer } from '@huggingface/tokenizers';
+import { messageOf, UserError } from '../errors.ts';
+import type { EncoderShape, Frame, Tokenizer } from './encoder.ts';
+import type { TokenizerDefinition } from './vocabulary.ts';
+
+/** What we use of the library's tokenizer, whose own types do not resolve under Node's module rules. */
+interface Pipeline {
+  model: { vocab: string[]; unk_token?: string | null };
+  post_processor:
+    | ((
+        first: string[],
+        second: string[] | null,
+        addMarkers: true,
+      ) => { tokens: string[]; token_type_ids?: number[] })
+    | null;
+  tokenize(text: string): string[];
+  token_to_id(piece: string): number | undefined;
+  id_to_token(id: number): string | undefined;
+}
+
+/** The cache starts afresh when it has this many words. GENIA has about 20,000. */
+const CACHED_WORDS = 200_000;
+
+/** Stands for the sentence while the markers are laid around it. No vocabulary has this piece. */
+const SENTENCE = ' the sentence ';
+
+/** Encodes each word alone, so that no piece crosses a word boundary. */
+export class WordTokenizer implements Tokenizer {
+  readonly #pipeline: Pipeline;
+  readonly #unknown: number;
+  readonly #segments: number;
+  readonly #origin: string;
+  readonly #cache = new Map<string, readonly number[]>();
+
+  /** `origin` names the encoder in messages. */
+  constructor(definition: TokenizerDefinition, shape: EncoderShape, origin: string) {
+    this.#origin = origin;
+    this.#segments = shape.segments;
+    try {
+      this.#pipeline = new LibraryTokenizer(definition, {});
+    } catch (error) {
+      throw this.#unusable(messageOf(error));
+    }
+    const { vocab, unk_token } = this.#pipeline.model;
+    if (vocab.length > shape.vocabularySize) {
+      throw this.#unusable(
+        `it has ${vocab.length} pieces, and the encoder has room for ${shape.vocabularySize}`,
+      );
+    }
+    this.#unknown = this.#idOf(unk_token ?? '<unk>');
+  }
+
+  encodeWord(word: string): readonly number[] {
+    let pieces = this.#cache.get(word);
+    if (!pieces) {
+      pieces = this.#encode(word);
+      if (pieces.length === 0) pieces = [this.#unknown];
+      if (this.#cache.size >= CACHED_WORDS) this.#cache.clear();
+      this.#cache.set(word, pieces);
+    }
+    return pieces;
+  }
+
+  frame(query?: string): Frame {
+    const addMarkers = this.#pipeline.post_processor;
+    if (!addMarkers) throw this.#unusable('it puts no markers around a sentence');
+    const queryPieces = query?.match(/\S+/g)?.flatMap((word) => this.encodeWord(word));
+    const { tokens, token_type_ids: segments } = queryPieces
+      ? addMarkers(
+          queryPieces.map((piece) => this.spell(piece)),
+          [SENTENCE],
+          true,
+        )
+      : addMarkers([SENTENCE], null, true);
+    const sentence = tokens.indexOf(SENTENCE);
+    return {
+      before: tokens.slice(0, sentence).map((piece) => this.#idOf(piece)),
+      after: tokens.slice(sentence + 1).map((piece) => this.#idOf(piece)),
+      segment: this.#segments > 1 ? (segments?.[sentence] ?? 0) : 0,
+    };
+  }
+
+  spell(piece: number): string {
+    return this.#pipeline.id_to_token(piece) ?? this.spell(this.#unknown);
+  }
+
+  #encode(text: string): number[] {
+    return this.#pipeline.tokenize(text).map((piece) => this.#pipeline.token_to_id(piece) ?? this.#unknown);
+  }
+
+  #idOf(piece: string): number {
+    const id = this.#pipeline.token_to_id(piece);
+    if (id === undefined) throw this.#unusable(`its vocabulary has no ${piece}`);
+    return id;
+  }
+
+  #unusable(cause: string): UserError {
+    return new UserError(`Cannot use the tokenizer of ${this.#origin}: ${cause}.`);
+  }
+}

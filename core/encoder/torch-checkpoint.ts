@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { UserError } from '../errors.ts';
+import { type BinaryFile, elementCount, openWeightFile, readFloats, type WeightFile } from './binary-file.ts';
+import { type PickleAllowance, PickleReader } from './pickle.ts';
+import { type Extent, locateStoredEntries } from './stored-zip.ts';
+
+const size = z.int().min(0);
+const storageSchema = z.object({
+  type: z.object({ name: z.string(), bytes: size }),
+  key: z.string(),
+  count: size,
+});
+const tensorSchema = z.object({
+  storage: storageSchema,
+  offset: size,
+  shape: z.array(size),
+  strides: z.array(size),
+});
+
+type Storage = z.infer<typeof storageSchema>;
+type StoredTensor = z.infer<typeof tensorSchema>;
+
+interface Container {
+  state: unknown;
+  /** Where each storage's numbers lie, by its key. */
+  storages: Map<string, Extent>;
+}
+
+/** Every Python name that a checkpoint may use, with what stands in for it. */
+const ALLOWED = new Map<string, unknown>([
+  // Python 2 passes the items as a list of pairs.
+  ['collections.OrderedDict', (items?: [unknown, unknown][]) => new Map(items)],
+  [
+    'torch._utils._rebuild_tensor_v2',
+    (storage: unknown, offset: unknown, shape: unknown, strides: unknown) => ({
+      storage,
+      offset,
+      shape,
+      strides,
+    }),
+  ],
+  ['torch._utils._rebuild_parameter', (tensor: unknown) => tensor],
+  ['torch.DoubleStorage', { name: 'F64', bytes: 8 }],
+  ['torch.FloatStorage', { name: 'F32', bytes: 4 }],
+  ['torch.HalfStorage', { name: 'F16', bytes: 2 }],
+  ['torch.BFloat16Storage', { name: 'BF16', bytes: 2 }],
+  ['torch.LongStorage', { name: 'I64', bytes: 8 }],
+  ['torch.IntStorage', { name: 'I32', bytes: 4 }],
+  ['torch.BoolStorage', { name: 'BOOL', bytes: 1 }],
+]);
+
+/** The pickles of BERT-large take under 100 kB. */
+const LARGEST_PICKLE = 2 ** 24;
+
+/** Opens a `pytorch_model.bin`, in either of PyTorch's containers, and executes nothing that it holds. */
+export function openTorchCheckpoint(path: string): WeightFile {
+  return openWeightFile(path, (file) => {
+    const { state, storages } = file.bytes(0, 2).toString() === 'PK' ? readZip(file) : readLegacy(file);
+    if (!(state instanceof Map)) throw new UserError(`${path} does not hold a dictionary of weights.`);
+    return {
+      names: [...state.keys()].map(String),
+      read(name: string) {
+        const { data: tensor } = tensorSchema.safeParse(state.get(name));
+        if (!tensor) throw new UserError(`${path} has no tensor named ${name}.`);
+        const { storage, offset, shape, strides } = tensor;
+        const extent = storages.get(storage.key);
+        const reach = shape.reduce((sum, length, axis) => sum + (length - 1) * (strides[axis] ?? 0), 1);
+        if (!extent || (offset + Math.max(reach, elementCount(shape))) * storage.type.bytes > extent.length) {
+          throw file.damaged(`part of ${name} is missing`);
+        }
+        const stored = readFloats(file, storage.type.name, extent.start + offset * storage.type.bytes, reach);
+        return { shape, data: inRowMajorOrder(stored, tensor) };
+      },
+    };
+  });
+}
+
+function allowance(file: BinaryFile, storages = new Map<string, Storage>()): PickleAllowance {
+  return {
+    global(name) {
+      if (ALLOWED.has(name)) return ALLOWED.get(name);
+      throw new UserError(
+        `${file.path} asks Python for ${name}, so it holds more than weights. Save the model with save_pretrained.`,
+      );
+    },
+    persistent(id) {
+      const [, type, key, , count] = id as unknown[];
+      const { data: storage } = storageSchema.safeParse({ type, key, count });
+      if (!storage) throw file.damaged('it refers to something other than a tensor');
+      storages.set(storage.key, storage);
+      return storage;
+    },
+  };
+}
+
+/** Since PyTorch 1.6: `NAME/data.pkl`, and `NAME/data/KEY` for each storage. */
+function readZip(file: BinaryFile): Container {
+  const storages = new Map<string, Extent>();
+  let state: unknown;
+  for (const [name, extent] of locateStoredEntries(file)) {
+    const [, part, key] = name.split('/');
+    if (part === 'data' && key) storages.set(key, extent);
+    if (part === 'data.pkl') {
+      const pickle = file.bytes(extent.start, Math.min(extent.length, LARGEST_PICKLE));
+      state = new PickleReader(pickle, allowance(file)).next();
+    }
+  }
+  return { state, storages };
+}
+
+/** Before that: five pickles, then each storage after its 8-byte count. */
+function readLegacy(file: BinaryFile): Container {
+  const described = new Map<string, Storage>();
+  const pickles = new PickleReader(
+    file.bytes(0, Math.min(file.size, LARGEST_PICKLE)),
+    allowance(file, described),
+  );
+  const [_magic, _protocol, _system, state, keys] = Array.from({ length: 5 }, () => pickles.next());
+
+  const storages = new Map<string, Extent>();
+  let end = pickles.position;
+  for (const key of keys as string[]) {
+    const { count, type } = described.get(key)!;
+    storages.set(key, { start: end + 8, length: count * type.bytes });
+    end += 8 + count * type.bytes;
+  }
+  if (end > file.size) throw file.damaged('it is cut off');
+  return { state, storages };
+}
+
+/** Weights that were converted from TensorFlow, as BioBERT's were, are stored as transposed views. */
+function inRowMajorOrder(stored: Float32Array, { shape, strides }: StoredTensor): Float32Array {
+  if (strides.every((stride, axis) => stride === elementCount(shape.slice(axis + 1)))) return stored;
+  const data = new Float32Array(elementCount(shape));
+  let next = 0;
+  const copy = (axis: number, from: number): void => {
+    if (axis === shape.length) data[next++] = stored[from]!;
+    else for (let index = 0; index < shape[axis]!; index++) copy(axis + 1, from + index * strides[axis]!);
+  };
+  copy(0, 0);
+  return data;
+}
