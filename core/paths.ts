@@ -22,3 +22,8 @@ export function cachePath(...parts: string[]): string {
 export function defaultWorkspace(): string {
   return resolve(process.env.SPANLAB_HOME || userFolders.data);
 }
+
+/** The Node that runs trainers and workers. Inside Electron this process's own program is not one. */
+export function nodeExecutable(): string {
+  return process.env.SPANLAB_NODE || process.execPath;
+}

@@ -1,0 +1,67 @@
+import { runTool } from '../../install/tools.ts';
+
+/** An NVIDIA card. */
+export interface Card {
+  /** Its number in `nvidia-smi`. */
+  index: number;
+  /** Names the card in `CUDA_VISIBLE_DEVICES`, whatever order CUDA counts in. */
+  uuid: string;
+  name: string;
+  memoryBytes: number;
+  usedBytes: number;
+  driver: string;
+  /** 7.5 for a T4, 9 for an H100. */
+  computeCapability: number;
+}
+
+const FIELDS = 'index,uuid,memory.total,memory.used,driver_version,compute_cap,name';
+const MEBIBYTE = 2 ** 20;
+
+/** The cards that this process may use. There are none without a working driver. */
+export async function listCards(): Promise<Card[]> {
+  const query = [`--query-gpu=${FIELDS}`, '--format=csv,noheader,nounits'];
+  const table = await runTool('nvidia-smi', query, { timeout: 30_000 }).catch(() => '');
+  const cards = table.split('\n').flatMap(parseCard);
+  const choice = process.env.CUDA_VISIBLE_DEVICES;
+  return choice === undefined ? cards : visibleCards(cards, choice);
+}
+
+function parseCard(row: string): Card[] {
+  const [index, uuid, total, used, driver, capability, ...name] = row.split(', ');
+  if (!uuid || !driver) return [];
+  // Cards that share the processor's memory answer `[N/A]`.
+  const bytes = (mebibytes?: string): number => (Number(mebibytes) || 0) * MEBIBYTE;
+  return [
+    {
+      index: Number(index),
+      uuid,
+      name: name.join(', '),
+      memoryBytes: bytes(total),
+      usedBytes: bytes(used),
+      driver,
+      computeCapability: Number(capability) || 0,
+    },
+  ];
+}
+
+/** As in CUDA, a card goes by its number or the start of its UUID, and the list ends at a name that fits none. */
+function visibleCards(cards: Card[], choice: string): Card[] {
+  const visible = new Set<Card>();
+  for (const name of choice.split(',').map((part) => part.trim())) {
+    const [first] = cards;
+    // The query does not list the slices of a partitioned card, so one is described by its machine's first card.
+    const card = name.startsWith('MIG-')
+      ? first && { ...first, uuid: name }
+      : cards.find(
+          ({ index, uuid }) => name === String(index) || (name.startsWith('GPU-') && uuid.startsWith(name)),
+        );
+    if (!card) break;
+    visible.add(card);
+  }
+  return [...visible];
+}
+
+/** Whether there is a GPU to compute on: an NVIDIA card, or Apple silicon. */
+export async function hasGpu(): Promise<boolean> {
+  return (process.platform === 'darwin' && process.arch === 'arm64') || (await listCards()).length > 0;
+}
