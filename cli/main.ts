@@ -9,6 +9,9 @@ type CommandFile = { define(command: Command): void };
 
 /** Only the file of the command that runs is loaded, so that quick commands start quickly. */
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandFile>]> = {
+  open: ['Open the desktop app', () => import('./commands/open.ts')],
+  serve: ['Serve the same interface to a browser', () => import('./commands/serve.ts')],
+  score: ['Score predictions against a gold corpus', () => import('./commands/score.ts')],
   // train: ['Train a model from a preset or a config file', () => import('./commands/train.ts')],
 };
 

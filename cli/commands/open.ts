@@ -1,0 +1,42 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import type { Command } from 'commander';
+import { UserError } from '../../core/errors.ts';
+import { entryPoint, nodeExecutable } from '../../core/paths.ts';
+import { ensureInterface } from '../server/bundle.ts';
+import { workspacePath } from '../workspace.ts';
+
+const USE_BROWSER = '`spanlab serve` gives a browser the same interface.';
+
+/** Electron's package downloads the program when it is first asked for. */
+function electronExecutable(): string {
+  try {
+    return createRequire(import.meta.url)('electron');
+  } catch (cause) {
+    throw new UserError(
+      'Electron could not be downloaded. Check the network, or set ELECTRON_MIRROR to a mirror, or ' +
+        `ELECTRON_OVERRIDE_DIST_PATH to a folder that holds it. ${USE_BROWSER}`,
+      { cause },
+    );
+  }
+}
+
+export function define(command: Command): void {
+  command.action(async () => {
+    if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+      throw new UserError(`There is no display to open a window on. ${USE_BROWSER}`);
+    }
+    const executable = electronExecutable();
+    await ensureInterface();
+    const args = [entryPoint('electron/main'), `--workspace=${workspacePath(command)}`];
+    // Chromium does not start as root with its sandbox on.
+    if (process.getuid?.() === 0) args.push('--no-sandbox');
+    // The terminals of some editors set ELECTRON_RUN_AS_NODE, with which no window opens.
+    const env = { ...process.env, SPANLAB_NODE: nodeExecutable(), ELECTRON_RUN_AS_NODE: undefined };
+    const electron = spawn(executable, args, { env, stdio: 'inherit' });
+    for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => electron.kill(signal));
+    const [code, signal] = await once(electron, 'exit');
+    if (code !== 0) throw new UserError(`The app ended with ${signal ?? `code ${code}`}. ${USE_BROWSER}`);
+  });
+}

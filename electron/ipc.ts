@@ -1,0 +1,69 @@
+import { writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { RPCHandler } from '@orpc/server/message-port';
+import { app, BrowserWindow, dialog, ipcMain, nativeTheme, shell } from 'electron';
+import { z } from 'zod';
+import type { ApiContext } from '../core/api/procedure.ts';
+import { router } from '../core/api/router.ts';
+import { CONNECT, type Desktop } from '../renderer/api/desktop.ts';
+import { isFromApp } from './security.ts';
+
+export function serveApi(context: ApiContext): void {
+  const handler = new RPCHandler(router);
+  ipcMain.on(CONNECT, (event) => {
+    const [port] = event.ports;
+    if (!port || !isFromApp(event)) return;
+    handler.upgrade(port, { context });
+    port.start();
+  });
+}
+
+function handle<Input>(
+  name: keyof Desktop,
+  schema: z.ZodType<Input>,
+  act: (input: Input, window: BrowserWindow) => unknown,
+): void {
+  ipcMain.handle(name, (event, ...input) => {
+    if (!isFromApp(event)) throw new Error(`${name} was called from outside the app.`);
+    return act(schema.parse(input), BrowserWindow.fromWebContents(event.sender)!);
+  });
+}
+
+/** Restarts the app on a workspace that the user chooses. */
+export async function chooseWorkspace(): Promise<void> {
+  const { filePaths } = await dialog.showOpenDialog({
+    title: 'Open a workspace, or an empty folder for a new one',
+    properties: ['openDirectory', 'createDirectory'],
+  });
+  if (filePaths.length === 0) return;
+  const args = process.argv.slice(1).filter((argument) => !argument.startsWith('--workspace='));
+  app.relaunch({ args: [...args, `--workspace=${filePaths[0]}`] });
+  app.quit();
+}
+
+/** The main process's side of `Desktop`. */
+export function serveDesktop(): void {
+  let saveFolder = app.getPath('downloads');
+
+  handle('choosePaths', z.tuple([z.enum(['files', 'folder'])]), async ([kind], window) => {
+    const { filePaths } = await dialog.showOpenDialog(window, {
+      properties: kind === 'files' ? ['openFile', 'multiSelections'] : ['openDirectory', 'createDirectory'],
+    });
+    return filePaths;
+  });
+  handle('saveFile', z.tuple([z.string(), z.instanceof(Uint8Array)]), async ([name, bytes], window) => {
+    const { filePath } = await dialog.showSaveDialog(window, {
+      defaultPath: join(saveFolder, basename(name)),
+    });
+    if (!filePath) return;
+    saveFolder = dirname(filePath);
+    await writeFile(filePath, bytes);
+  });
+  handle('showInFolder', z.tuple([z.string()]), ([path]) => shell.showItemInFolder(path));
+  handle(
+    'setTheme',
+    z.tuple([z.enum(['light', 'dark', 'system'])]),
+    ([theme]) => (nativeTheme.themeSource = theme),
+  );
+  handle('chooseWorkspace', z.tuple([]), chooseWorkspace);
+}

@@ -1,0 +1,99 @@
+import { ActionIcon, Group, Menu } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { Download } from 'lucide-react';
+import { type ReactElement, useRef } from 'react';
+import { toCsv } from '../../core/evaluation/formats.ts';
+import { saveFile } from '../api/files.ts';
+import { Panel, type PanelProps } from '../components/Page.tsx';
+import { toPng, toSvg } from './export.ts';
+
+export interface LegendEntry {
+  label: string;
+  color: string;
+  /** Drawn as a line, and as a square when absent. */
+  line?: 'solid' | 'dashed';
+}
+
+export type Cell = string | number | null;
+
+interface FigureProps extends PanelProps {
+  title: string;
+  legend?: LegendEntry[];
+  /** The figure's numbers, headers first. Without them it offers no CSV. */
+  table?: () => Cell[][] | Promise<Cell[][]>;
+}
+
+/**
+ * A panel whose content exports as SVG, PNG and CSV. Every `svg`, `canvas` and piece of text inside is exported where it
+ * stands, in the light theme, except within an element marked `data-no-export`.
+ */
+export function Figure({ title, legend, table, actions, children, ...panel }: FigureProps): ReactElement {
+  const content = useRef<HTMLDivElement>(null);
+  const makers = {
+    svg: () => toSvg(content.current!),
+    png: () => toPng(content.current!),
+    ...(table && { csv: async () => toCsv(await table()) }),
+  };
+  const { mutate: save } = useMutation({
+    mutationFn: async (format: string) =>
+      saveFile(`${title}.${format}`, await makers[format as keyof typeof makers]!()),
+  });
+  const menu = (
+    <Menu>
+      <Menu.Target>
+        <ActionIcon aria-label={`Export ${title}`}>
+          <Download />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {Object.keys(makers).map((format) => (
+          <Menu.Item key={format} onClick={() => save(format)}>
+            Save as {format.toUpperCase()}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+  return (
+    <Panel
+      title={title}
+      actions={
+        <>
+          {actions}
+          {menu}
+        </>
+      }
+      pt="sm"
+      {...panel}
+    >
+      <div ref={content}>
+        {children}
+        {legend && <Legend entries={legend} />}
+      </div>
+    </Panel>
+  );
+}
+
+export function Legend({ entries }: { entries: LegendEntry[] }): ReactElement {
+  return (
+    <Group justify="center" gap="2px 16px" mt={6} fz="xs">
+      {entries.map(({ label, color, line }) => (
+        <Group key={label + color} gap={6} wrap="nowrap">
+          <svg width={line ? 16 : 10} height={10} aria-hidden style={{ flex: 'none' }}>
+            {line ? (
+              <path
+                d="M0 5H16"
+                stroke={color}
+                strokeWidth={2}
+                strokeDasharray={line === 'dashed' ? '4 2' : undefined}
+              />
+            ) : (
+              <rect width={10} height={10} rx={2} fill={color} />
+            )}
+          </svg>
+          {label}
+        </Group>
+      ))}
+    </Group>
+  );
+}

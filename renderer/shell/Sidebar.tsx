@@ -1,0 +1,109 @@
+import {
+  ActionIcon,
+  Button,
+  Group,
+  NavLink,
+  Text,
+  Tooltip,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
+import {
+  ArrowLeft,
+  ArrowRight,
+  ChartSpline,
+  Database,
+  FlaskConical,
+  ListChecks,
+  type LucideIcon,
+  Microscope,
+  Moon,
+  Plus,
+  SearchX,
+  Settings,
+  Sun,
+  TextCursorInput,
+} from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Link, NavLink as RouterLink, useLocation, useNavigate } from 'react-router';
+import { SECTIONS } from './sections.ts';
+import classes from './Shell.module.css';
+
+const ICONS: Record<(typeof SECTIONS)[number]['path'], LucideIcon> = {
+  '/datasets': Database,
+  '/runs': ListChecks,
+  '/compare': ChartSpline,
+  '/studies': FlaskConical,
+  '/errors': SearchX,
+  '/cases': Microscope,
+  '/try': TextCursorInput,
+  '/settings': Settings,
+};
+
+export function Sidebar(): ReactElement {
+  return (
+    <nav className={classes.sidebar} aria-label="Main">
+      <Group gap={8} px={4} wrap="nowrap">
+        <img src="/icon.svg" alt="" width={26} height={26} />
+        <Text fw={650} size="lg">
+          Spanlab
+        </Text>
+      </Group>
+      <Button component={Link} to="/new" leftSection={<Plus />} my="sm" flex="none">
+        New run
+      </Button>
+      {SECTIONS.map(({ path, label }) => {
+        const Icon = ICONS[path];
+        return (
+          <NavLink
+            key={path}
+            component={RouterLink}
+            to={path}
+            label={label}
+            leftSection={<Icon />}
+            className={classes.link}
+          />
+        );
+      })}
+      <div className={classes.rest} />
+      <Group gap={2}>
+        <HistoryButtons />
+        <ThemeButton />
+      </Group>
+    </nav>
+  );
+}
+
+function HistoryButtons(): ReactElement {
+  const navigate = useNavigate();
+  // The router numbers the entries of the history. Reading the location redraws the buttons on each move.
+  useLocation();
+  const entry: number = history.state?.idx ?? 0;
+  return (
+    <>
+      <ActionIcon aria-label="Back" disabled={entry === 0} bg="none" onClick={() => navigate(-1)}>
+        <ArrowLeft />
+      </ActionIcon>
+      <ActionIcon
+        aria-label="Forward"
+        disabled={entry >= history.length - 1}
+        bg="none"
+        onClick={() => navigate(1)}
+      >
+        <ArrowRight />
+      </ActionIcon>
+    </>
+  );
+}
+
+function ThemeButton(): ReactElement {
+  const { setColorScheme } = useMantineColorScheme();
+  const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
+  return (
+    <Tooltip label={`Use the ${other} theme`}>
+      <ActionIcon ml="auto" aria-label={`Use the ${other} theme`} onClick={() => setColorScheme(other)}>
+        {other === 'dark' ? <Moon /> : <Sun />}
+      </ActionIcon>
+    </Tooltip>
+  );
+}

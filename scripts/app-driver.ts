@@ -1,0 +1,58 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { delimiter, join } from 'node:path';
+import { _electron, type ElectronApplication } from '@playwright/test';
+import { ensureInterface } from '../cli/server/bundle.ts';
+import { UserError } from '../core/errors.ts';
+import { bundledPath, entryPoint } from '../core/paths.ts';
+
+/** Prints the folder of an Electron runtime, on machines that cannot download Electron's own release. */
+const RUNTIME_TOOL = bundledPath('..', 'shared', 'tools', 'electron-dist');
+
+export function findProgram(...names: string[]): string | undefined {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+/** On Linux, starts a virtual display, so that windows neither need a real one nor disturb it. Returns what stops it. */
+async function startDisplay(): Promise<() => void> {
+  const program = process.platform === 'linux' && findProgram('Xvfb');
+  if (!program) {
+    if (process.platform !== 'linux' || process.env.DISPLAY) return () => {};
+    throw new UserError('Driving the app needs a display or Xvfb. On Debian: apt-get install xvfb.');
+  }
+  const server = spawn(program, ['-displayfd', '1', '-screen', '0', '1920x1200x24', '-nolisten', 'tcp'], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  const [number] = await once(server.stdout, 'data', { signal: AbortSignal.timeout(60_000) });
+  process.env.DISPLAY = `:${String(number).trim()}`;
+  delete process.env.WAYLAND_DISPLAY;
+  return () => server.kill();
+}
+
+/** Gets the bundle, Electron and a display ready for `launchApp`, in this process and its children. Returns what cleans up. */
+export async function prepareApp(): Promise<() => void> {
+  if (!process.env.ELECTRON_OVERRIDE_DIST_PATH && existsSync(RUNTIME_TOOL) && findProgram('micromamba')) {
+    process.env.ELECTRON_OVERRIDE_DIST_PATH = execFileSync(RUNTIME_TOOL, { encoding: 'utf8' }).trim();
+  }
+  await ensureInterface();
+  return startDisplay();
+}
+
+/** Starts the real app under Playwright. `profile` is a scratch folder for what the window remembers. */
+export function launchApp(workspace: string, profile: string): Promise<ElectronApplication> {
+  return _electron.launch({
+    executablePath: createRequire(import.meta.url)('electron'),
+    args: [
+      entryPoint('electron/main'),
+      `--workspace=${workspace}`,
+      `--user-data-dir=${profile}`,
+      '--disable-gpu',
+    ],
+    env: { ...process.env, SPANLAB_NODE: process.execPath },
+    // Playwright would otherwise force the light theme on the page.
+    colorScheme: null,
+  });
+}

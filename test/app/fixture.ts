@@ -1,0 +1,106 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { bundledPath } from '../../core/paths.ts';
+import { launchApp } from '../../scripts/app-driver.ts';
+
+export { expect };
+
+/** A scratch folder with a workspace, and the command line on it. */
+export class Lab {
+  readonly folder = mkdtempSync(join(tmpdir(), 'spanlab é '));
+  readonly workspace = join(this.folder, 'workspace');
+  /** What pages threw or logged as errors, breaches of the content policy among them. A test must leave none. */
+  readonly errors: string[] = [];
+
+  /** Runs a command with `--json`. */
+  async spanlab(...args: string[]) {
+    const command = [bundledPath('bin/spanlab.js'), '--workspace', this.workspace, '--json', ...args];
+    return JSON.parse((await promisify(execFile)(process.execPath, command)).stdout);
+  }
+
+  watch(page: Page) {
+    page.setDefaultTimeout(60_000);
+    page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message));
+    page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
+  }
+
+  /** Trainers outlive the app by design, so a test that fails midway would leave them running. */
+  async remove() {
+    for (const { run, status } of await this.spanlab('runs')) {
+      if (status === 'queued' || status === 'running') await this.spanlab('cancel', run);
+    }
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
+  }
+}
+
+/** The real Electron app. `page` is a new object after each `open`. */
+export class App {
+  readonly lab: Lab;
+  electron!: ElectronApplication;
+  page!: Page;
+
+  constructor(lab: Lab) {
+    this.lab = lab;
+  }
+
+  async open() {
+    this.electron = await launchApp(this.lab.workspace, join(this.lab.folder, 'profile'));
+    this.page = await this.electron.firstWindow();
+    this.lab.watch(this.page);
+    await this.page.getByRole('navigation', { name: 'Main' }).waitFor();
+  }
+
+  close() {
+    return this.electron.close();
+  }
+
+  go(address: string) {
+    return this.page.evaluate((hash) => void (location.hash = hash), address);
+  }
+
+  /** Answers the native Open dialog from now on, which Playwright cannot reach. */
+  willChoose(...paths: string[]) {
+    return this.electron.evaluate(({ dialog }, filePaths) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
+    }, paths);
+  }
+
+  /** Does something that brings up the native Save dialog, and returns what was saved. */
+  async saved(act: () => Promise<unknown>) {
+    const path = join(mkdtempSync(join(this.lab.folder, 'saved-')), 'file');
+    await this.electron.evaluate(({ dialog }, filePath) => {
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+    }, path);
+    await act();
+    await expect.poll(() => existsSync(path) && readFileSync(path).length).toBeGreaterThan(0);
+    return readFileSync(path);
+  }
+
+  exported(figure: string, format: 'SVG' | 'PNG' | 'CSV') {
+    return this.saved(async () => {
+      await this.page.getByRole('button', { name: `Export ${figure}`, exact: true }).click();
+      await this.page.getByRole('menuitem', { name: `Save as ${format}` }).click();
+    });
+  }
+}
+
+export const test = base.extend<{ lab: Lab; app: App }>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  async lab({}, use) {
+    const lab = new Lab();
+    await use(lab);
+    await lab.remove();
+    expect(lab.errors).toEqual([]);
+  },
+  async app({ lab }, use, testInfo) {
+    const app = new App(lab);
+    await app.open();
+    await use(app);
+    if (testInfo.status !== 'passed') await app.page.screenshot({ path: testInfo.outputPath('last.png') });
+    await app.close();
+  },
+});

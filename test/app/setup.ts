@@ -1,0 +1,1 @@
+export { prepareApp as default } from '../../scripts/app-driver.ts';
