@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { readSentences } from '../../core/corpus/read.ts';
+import { checkAlignment } from '../../core/evaluation/alignment.ts';
+import { METRICS, type Score, score } from '../../core/evaluation/scores.ts';
+import { formatScore } from '../../core/format.ts';
+import { print, table } from '../output.ts';
+
+function row(name: string, counts: Score): (string | number)[] {
+  const { tp, fp, fn } = counts;
+  return [name, ...METRICS.map((metric) => formatScore(counts[metric])), tp + fn, tp, fp, fn];
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<gold>', 'a corpus, in any format that Spanlab reads')
+    .argument('<predicted>', 'predictions for the same sentences, in the same order')
+    .action(async (goldPath: string, predictedPath: string) => {
+      const gold = await readSentences(goldPath);
+      const predicted = await readSentences(predictedPath);
+      checkAlignment({ name: goldPath, sentences: gold }, { name: predictedPath, sentences: predicted });
+      const scores = score(
+        gold.map(({ entities }) => entities),
+        predicted.map(({ entities }) => entities),
+      );
+      print(command, scores, () =>
+        table(
+          ['Type', 'Precision', 'Recall', 'F1', 'Support', 'TP', 'FP', 'FN'],
+          [...Object.entries(scores.types).map(([type, counts]) => row(type, counts)), row('Total', scores)],
+        ),
+      );
+    });
+}

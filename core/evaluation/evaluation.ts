@@ -1,0 +1,27 @@
+import type { Entity, Sentence } from '../corpus/sentence.ts';
+import { type Match, matchEntities, wordsOf } from './matching.ts';
+
+/** One system's matches in each sentence. */
+export type RunMatches = readonly (readonly Match[])[];
+
+/** What error analysis reads: one run, or the seeds of a variant, on the same sentences. */
+export interface Evaluation {
+  sentences: readonly Sentence[];
+  runs: readonly RunMatches[];
+  /** The `nameOf` each training entity. Without it, no entity is known to be seen or unseen. */
+  trainingNames?: ReadonlySet<string>;
+}
+
+export function matchRun(sentences: readonly Sentence[], predicted: readonly Entity[][]): RunMatches {
+  return sentences.map(({ entities }, at) => matchEntities(entities, predicted[at]!));
+}
+
+export function nameOf(tokens: readonly string[], entity: Entity): string {
+  return wordsOf(tokens, entity).join(' ');
+}
+
+export function namesIn(sentences: readonly Sentence[]): Set<string> {
+  return new Set(
+    sentences.flatMap(({ tokens, entities }) => entities.map((entity) => nameOf(tokens, entity))),
+  );
+}

@@ -1,0 +1,63 @@
+import type { Entity } from '../corpus/sentence.ts';
+import { type Evaluation, nameOf } from './evaluation.ts';
+import { lengthOf, type Match } from './matching.ts';
+import { type Nesting, nestingOf } from './nesting.ts';
+
+export const FACETS = ['type', 'nesting', 'role', 'depth', 'entityLength', 'sentenceLength', 'seen'] as const;
+export type Facet = (typeof FACETS)[number];
+
+export const SIDES = ['gold', 'predicted'] as const;
+export type Side = (typeof SIDES)[number];
+
+/** An entity in its setting. Gold nests within the gold, and a prediction within the predictions. */
+export interface Placed extends Nesting {
+  entity: Entity;
+  tokens: readonly string[];
+}
+
+interface Buckets {
+  /** In the order in which they are shown. Absent where the data names them. */
+  names?: string[];
+  bucketOf(placed: Placed, evaluation: Evaluation): string | undefined;
+}
+
+/** Buckets that start at each of `starts`, such as `1`, `2–3` and `4+`. */
+function ranges(starts: number[], measure: (placed: Placed) => number): Buckets {
+  const names = starts.map((start, index) => {
+    const last = (starts[index + 1] ?? Infinity) - 1;
+    return last === Infinity ? `${start}+` : last === start ? `${start}` : `${start}–${last}`;
+  });
+  return { names, bucketOf: (placed) => names[starts.findLastIndex((start) => start <= measure(placed))] };
+}
+
+export const BUCKETS: Record<Facet, Buckets> = {
+  type: { bucketOf: ({ entity }) => entity.type },
+  nesting: {
+    names: ['flat', 'nested'],
+    bucketOf: ({ inside, around }) => (inside + around > 0 ? 'nested' : 'flat'),
+  },
+  role: {
+    names: ['outer', 'middle', 'inner'],
+    bucketOf({ inside, around }) {
+      if (inside > 0) return around > 0 ? 'middle' : 'inner';
+      return around > 0 ? 'outer' : undefined;
+    },
+  },
+  depth: ranges([1, 2, 3, 4], ({ inside }) => inside + 1),
+  entityLength: ranges([1, 2, 3, 4, 5, 7, 10], ({ entity }) => lengthOf(entity)),
+  sentenceLength: ranges([1, 11, 21, 31, 41, 61], ({ tokens }) => tokens.length),
+  seen: {
+    names: ['seen', 'unseen'],
+    bucketOf: ({ tokens, entity }, { trainingNames }) =>
+      trainingNames && (trainingNames.has(nameOf(tokens, entity)) ? 'seen' : 'unseen'),
+  },
+};
+
+/** The entities of one side of a sentence, each with the match that it belongs to. */
+export function place(tokens: readonly string[], matches: readonly Match[], side: Side): [Match, Placed][] {
+  const present = matches.filter((match) => match[side]);
+  return nestingOf(present.map((match) => match[side]!)).map(({ inside, around }, index) => [
+    present[index]!,
+    { inside, around, entity: present[index]![side]!, tokens },
+  ]);
+}

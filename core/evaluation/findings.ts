@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import { entityKey, type Sentence } from '../corpus/sentence.ts';
+import type { Evaluation, RunMatches } from './evaluation.ts';
+import { BUCKETS, FACETS, place, SIDES } from './facets.ts';
+import { KINDS, type Match } from './matching.ts';
+
+/** A match must meet every condition that is given. */
+export const filterSchema = z.strictObject({
+  kinds: z.array(z.enum(KINDS)).optional(),
+  goldType: z.string().optional(),
+  predictedType: z.string().optional(),
+  /** Its gold entity or its prediction lies in this bucket. */
+  bucket: z.strictObject({ facet: z.enum(FACETS), name: z.string() }).optional(),
+  minScore: z.number().optional(),
+  /** Its sentence has this text, whatever the case and spacing. */
+  search: z.string().max(1000).optional(),
+  /** It is an error that every run makes. */
+  shared: z.boolean().optional(),
+});
+export type Filter = z.infer<typeof filterSchema>;
+
+export const ORDERS = ['corpus', 'most-confident', 'least-confident', 'most-findings'] as const;
+export type Order = (typeof ORDERS)[number];
+
+/** The matches of one sentence that meet a filter. */
+export interface Findings {
+  sentence: number;
+  /** For each run, their places among its matches. */
+  hits: number[][];
+}
+
+/** An error is the same in two runs when both lose the same gold entity, or both invent the same one. */
+function errorKey({ gold, predicted }: Match): string {
+  return entityKey(gold ?? predicted!);
+}
+
+/** How many of the runs make an error of this sentence. */
+export function errorCounter(runs: readonly RunMatches[], sentence: number): (match: Match) => number {
+  const counts = new Map<string, number>();
+  const add = (key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
+  for (const run of runs) {
+    for (const { kind, gold, predicted } of run[sentence]!) {
+      if (kind === 'correct') continue;
+      if (gold) add(entityKey(gold));
+      if (predicted) add(entityKey(predicted));
+    }
+  }
+  return (match) => counts.get(errorKey(match)) ?? 0;
+}
+
+function squeeze(text: string): string {
+  return text.normalize('NFKC').toLowerCase().replaceAll(/\s/g, '');
+}
+
+function meets({ kind, gold, predicted }: Match, filter: Filter): boolean {
+  return (
+    (filter.kinds?.includes(kind) ?? true) &&
+    (filter.goldType === undefined || filter.goldType === gold?.type) &&
+    (filter.predictedType === undefined || filter.predictedType === predicted?.type) &&
+    (filter.minScore === undefined || (predicted?.score ?? -Infinity) >= filter.minScore)
+  );
+}
+
+function inBucket(
+  evaluation: Evaluation,
+  { tokens }: Sentence,
+  matches: readonly Match[],
+  { facet, name }: NonNullable<Filter['bucket']>,
+): Set<Match> {
+  const placed = SIDES.flatMap((side) => place(tokens, matches, side));
+  const inside = placed.filter(([, entity]) => BUCKETS[facet].bucketOf(entity, evaluation) === name);
+  return new Set(inside.map(([match]) => match));
+}
+
+/**
+ * The sentences with matches that meet the filter, in the order of the corpus. With `rivals`, only the errors
+ * that they fix count: those that most of these runs make, and that most of the rivals do not.
+ */
+export function findMatches(
+  evaluation: Evaluation,
+  filter: Filter,
+  rivals?: readonly RunMatches[],
+): Findings[] {
+  const { sentences, runs } = evaluation;
+  const search = squeeze(filter.search ?? '');
+  return sentences.flatMap((sentence, at) => {
+    if (search && !squeeze(sentence.tokens.join('')).includes(search)) return [];
+    const tests = [(match: Match): boolean => meets(match, filter)];
+    if (filter.shared || rivals) {
+      const repeats = errorCounter(runs, at);
+      tests.push(({ kind }) => kind !== 'correct');
+      if (filter.shared) tests.push((match) => repeats(match) === runs.length);
+      if (rivals) {
+        const rivalRepeats = errorCounter(rivals, at);
+        tests.push((match) => repeats(match) > runs.length / 2 && rivalRepeats(match) < rivals.length / 2);
+      }
+    }
+    const hits = runs.map((run) => {
+      const matches = run[at]!;
+      const passed = [...matches.keys()].filter((index) => tests.every((test) => test(matches[index]!)));
+      if (!filter.bucket || passed.length === 0) return passed;
+      const inside = inBucket(evaluation, sentence, matches, filter.bucket);
+      return passed.filter((index) => inside.has(matches[index]!));
+    });
+    return hits.some((found) => found.length > 0) ? [{ sentence: at, hits }] : [];
+  });
+}
+
+export function countHits({ hits }: Findings): number {
+  return hits.reduce((count, found) => count + found.length, 0);
+}
+
+/** Sentences whose findings have no score come last in both orders of confidence. */
+export function sortFindings({ runs }: Evaluation, findings: readonly Findings[], order: Order): Findings[] {
+  const rank = (found: Findings): number => {
+    if (order === 'corpus') return found.sentence;
+    if (order === 'most-findings') return -countHits(found);
+    const sign = order === 'most-confident' ? -1 : 1;
+    return found.hits
+      .flatMap((hits, run) => hits.flatMap((hit) => runs[run]![found.sentence]![hit]!.predicted?.score ?? []))
+      .reduce((first, score) => Math.min(first, sign * score), Number.MAX_VALUE);
+  };
+  return findings
+    .map((found) => ({ found, rank: rank(found) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ found }) => found);
+}

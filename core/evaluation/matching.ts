@@ -1,0 +1,92 @@
+import { type Entity, entityKey } from '../corpus/sentence.ts';
+import { distinctEntities } from './scores.ts';
+
+export const KINDS = ['correct', 'type', 'boundary', 'both', 'missed', 'spurious'] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** A gold entity and the prediction that answers it. `missed` has no prediction, and `spurious` no gold. */
+export interface Match {
+  kind: Kind;
+  gold?: Entity;
+  predicted?: Entity;
+}
+
+interface Pair extends Required<Match> {
+  /** Shared tokens over the tokens of either. */
+  overlap: number;
+}
+
+function stretchesOf({ start, end, fragments }: Entity): [start: number, end: number][] {
+  return fragments ?? [[start, end]];
+}
+
+export function lengthOf(entity: Entity): number {
+  return stretchesOf(entity).reduce((length, [start, end]) => length + end - start, 0);
+}
+
+export function wordsOf(tokens: readonly string[], entity: Entity): string[] {
+  return stretchesOf(entity).flatMap(([start, end]) => tokens.slice(start, end));
+}
+
+function pairOf(gold: Entity, predicted: Entity): Pair {
+  let shared = 0;
+  for (const [start, end] of stretchesOf(gold)) {
+    for (const [from, to] of stretchesOf(predicted)) {
+      shared += Math.max(0, Math.min(end, to) - Math.max(start, from));
+    }
+  }
+  const overlap = shared / (lengthOf(gold) + lengthOf(predicted) - shared);
+  const kind = gold.type === predicted.type ? 'boundary' : overlap === 1 ? 'type' : 'both';
+  return { kind, gold, predicted, overlap };
+}
+
+/** An order that depends on the entities alone, never on how they were listed. */
+function byPosition(a: Entity, b: Entity): number {
+  if (a.start !== b.start || a.end !== b.end) return a.start - b.start || b.end - a.end;
+  const [first, second] = [entityKey(a), entityKey(b)];
+  return first < second ? -1 : Number(first > second);
+}
+
+/** Sweeps from left to right, so that a long document costs its overlaps and not all its pairs. */
+function overlappingPairs(gold: readonly Entity[], predicted: readonly Entity[]): Pair[] {
+  const waiting = predicted.toSorted(byPosition);
+  const pairs: Pair[] = [];
+  let open: Entity[] = [];
+  let next = 0;
+  for (const entity of gold.toSorted(byPosition)) {
+    while (next < waiting.length && waiting[next]!.start < entity.end) open.push(waiting[next++]!);
+    open = open.filter(({ end }) => end > entity.start);
+    for (const prediction of open) pairs.push(pairOf(entity, prediction));
+  }
+  return pairs.filter(({ overlap }) => overlap > 0);
+}
+
+/**
+ * Gives each distinct gold and predicted entity of a sentence exactly one kind. Pairs are made one to one: exact
+ * ones first, then the same tokens with another type, then overlaps of one type, then other overlaps, the larger first.
+ */
+export function matchEntities(gold: readonly Entity[], predicted: readonly Entity[]): Match[] {
+  const matches: Match[] = [];
+  const found = distinctEntities(predicted);
+  const missed = new Set<Entity>();
+  for (const [key, entity] of distinctEntities(gold)) {
+    const prediction = found.get(key);
+    if (prediction) matches.push({ kind: 'correct', gold: entity, predicted: prediction });
+    else missed.add(entity);
+    found.delete(key);
+  }
+  const spurious = new Set(found.values());
+
+  const pairs = overlappingPairs([...missed], [...spurious]).toSorted(
+    (a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || b.overlap - a.overlap,
+  );
+  for (const pair of pairs) {
+    if (!missed.has(pair.gold) || !spurious.has(pair.predicted)) continue;
+    missed.delete(pair.gold);
+    spurious.delete(pair.predicted);
+    matches.push({ kind: pair.kind, gold: pair.gold, predicted: pair.predicted });
+  }
+  for (const entity of missed) matches.push({ kind: 'missed', gold: entity });
+  for (const entity of spurious) matches.push({ kind: 'spurious', predicted: entity });
+  return matches.sort((a, b) => byPosition(a.gold ?? a.predicted!, b.gold ?? b.predicted!));
+}
