@@ -7,7 +7,7 @@ import { parseAs } from './folder-files.ts';
 export interface Architecture {
   shape: EncoderShape;
   /** For each part of a layer, the checkpoint's modules whose rows it stacks. */
-  layerModules(layer: number): Record<LayerPart, string[]>;
+  layerModules: (layer: number) => Record<LayerPart, string[]>;
 }
 
 export type LayerPart = 'qkv' | 'attentionOutput' | 'attentionNorm' | 'expand' | 'contract' | 'outputNorm';

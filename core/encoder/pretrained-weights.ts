@@ -61,7 +61,7 @@ export function* readPretrainedWeights(
     const weight = file.read(storedNames.get(prefix + source) ?? source);
     if (String(weight.shape) !== String(shape)) {
       throw new UserError(
-        `${source} in ${path} is [${weight.shape}], but the config beside it says [${shape}].`,
+        `${source} in ${path} is [${weight.shape.join()}], but the config beside it says [${shape.join()}].`,
       );
     }
     return weight;

@@ -43,7 +43,7 @@ export function writeSafetensors(
     for (const entry of entries) {
       const data = entry.read();
       if (data.length !== elementCount(entry.shape)) {
-        throw new Error(`${entry.name} has ${data.length} numbers, but the shape [${entry.shape}].`);
+        throw new Error(`${entry.name} has ${data.length} numbers, but the shape [${entry.shape.join()}].`);
       }
       writeAll(descriptor, new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
     }

@@ -35,14 +35,12 @@ export function locateStoredEntries(file: BinaryFile): Map<string, Extent> {
   return entries;
 }
 
+/** An archive without a comment ends in a 22-byte record. A zip64 one has 76 more bytes before it. */
 function readDirectory(file: BinaryFile): Buffer {
-  const tailLength = Math.min(file.size, 256);
-  const tail = file.bytes(file.size - tailLength, tailLength);
-  const end64 = tail.lastIndexOf('PK\x06\x06');
-  if (end64 >= 0) {
-    return file.bytes(Number(tail.readBigUInt64LE(end64 + 48)), Number(tail.readBigUInt64LE(end64 + 40)));
-  }
-  const end = tail.lastIndexOf('PK\x05\x06');
-  if (end < 0) throw file.damaged('it is cut off');
-  return file.bytes(tail.readUInt32LE(end + 16), tail.readUInt32LE(end + 12));
+  const tail = file.bytes(Math.max(0, file.size - 98), 98);
+  const end = tail.subarray(76);
+  if (end.indexOf('PK\x05\x06') !== 0) throw file.damaged('it is cut off');
+  return tail.indexOf('PK\x06\x06') === 0
+    ? file.bytes(Number(tail.readBigUInt64LE(48)), Number(tail.readBigUInt64LE(40)))
+    : file.bytes(end.readUInt32LE(16), end.readUInt32LE(12));
 }

@@ -24,9 +24,20 @@ const CACHED_WORDS = 200_000;
 /** Stands for the sentence while the markers are laid around it. No vocabulary has this piece. */
 const SENTENCE = ' the sentence ';
 
+const RARE_IDEOGRAPH = /[\u{20000}-\u{2A6DF}\u{2A700}-\u{2B81F}\u{2B920}-\u{2CEAF}\u{2F800}-\u{2FA1F}]/gu;
+
+/** Closes the gaps between the library's normalizers and Python's. */
+function asPythonReads(word: string, normalizer: TokenizerDefinition['normalizer']): string {
+  if (normalizer?.type === 'Precompiled') return word.replaceAll('\x85', ' ');
+  if (normalizer?.handle_chinese_chars) word = word.replace(RARE_IDEOGRAPH, ' $& ');
+  // JavaScript would lower a word's last sigma to ς.
+  return normalizer?.lowercase ? word.replaceAll('Σ', 'σ') : word;
+}
+
 /** Encodes each word alone, so that no piece crosses a word boundary. */
 export class WordTokenizer implements Tokenizer {
   readonly #pipeline: Pipeline;
+  readonly #normalizer: TokenizerDefinition['normalizer'];
   readonly #unknown: number;
   readonly #segments: number;
   readonly #origin: string;
@@ -35,6 +46,7 @@ export class WordTokenizer implements Tokenizer {
   /** `origin` names the encoder in messages. */
   constructor(definition: TokenizerDefinition, shape: EncoderShape, origin: string) {
     this.#origin = origin;
+    this.#normalizer = definition.normalizer;
     this.#segments = shape.segments;
     try {
       this.#pipeline = new LibraryTokenizer(definition, {});
@@ -48,12 +60,14 @@ export class WordTokenizer implements Tokenizer {
       );
     }
     this.#unknown = this.#idOf(unk_token ?? '<unk>');
+    // Missing markers are better found now than in the first step.
+    this.frame();
   }
 
   encodeWord(word: string): readonly number[] {
     let pieces = this.#cache.get(word);
     if (!pieces) {
-      pieces = this.#encode(word);
+      pieces = this.#encode(asPythonReads(word, this.#normalizer));
       if (pieces.length === 0) pieces = [this.#unknown];
       if (this.#cache.size >= CACHED_WORDS) this.#cache.clear();
       this.#cache.set(word, pieces);

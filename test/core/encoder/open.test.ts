@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { openEncoder, openEncoderFolder } from '../../../core/encoder/open.ts';
+import { UserError } from '../../../core/errors.ts';
+import { CASED_PIECES, folderMaker, SMALL_CONFIG } from './fixtures.ts';
+
+const makeFolder = folderMaker();
+const spelt = ({ tokenizer }, word) => tokenizer.encodeWord(word).map((piece) => tokenizer.spell(piece));
+const open = (files = {}) =>
+  openEncoderFolder(
+    makeFolder({ 'config.json': SMALL_CONFIG, 'vocab.txt': CASED_PIECES.join('\n'), ...files }),
+  );
+
+describe('a folder with vocab.txt alone', () => {
+  test('keeps case when the vocabulary is cased', () => {
+    expect(spelt(open(), 'IL-2')).toEqual(['IL', '-', '2']);
+  });
+
+  test('lowers case when only the markers have capitals', () => {
+    expect(spelt(open({ 'vocab.txt': CASED_PIECES.with(5, '<S>').join('\n') }), 'IL-2')).toEqual([
+      'il',
+      '-',
+      '2',
+    ]);
+  });
+
+  test('follows a tokenizer config where there is one, also after saving', () => {
+    const saved = makeFolder();
+    open({ 'tokenizer_config.json': { do_lower_case: true } }).save(saved);
+    expect(spelt(openEncoderFolder(saved), 'IL')).toEqual(['il']);
+  });
+
+  test('reads files that Windows saved', () => {
+    const encoder = open({
+      'config.json': `\ufeff${JSON.stringify(SMALL_CONFIG)}`,
+      'vocab.txt': `\ufeff${CASED_PIECES.join('\r\n')}\r\n\r\n`,
+    });
+    expect(encoder.tokenizer.encodeWord('genes')).toEqual([9, 10]);
+    expect(encoder.tokenizer.spell(0)).toBe('[PAD]');
+  });
+
+  test('takes a config without a type for BERT', () => {
+    expect(open({ 'config.json': { ...SMALL_CONFIG, model_type: undefined } }).shape).toEqual(open().shape);
+  });
+
+  test('frames a sentence with and without a query', () => {
+    expect(open().tokenizer.frame()).toEqual({ before: [2], after: [3], segment: 0 });
+    expect(open().tokenizer.frame('IL genes')).toEqual({ before: [2, 5, 9, 10, 3], after: [3], segment: 1 });
+  });
+});
+
+test.each([
+  [{ 'config.json': '{"model_type": ' }, /config\.json is not valid JSON/],
+  [{ 'config.json': { model_type: 'gpt2' } }, /type "gpt2"\. Choose an encoder of type bert, roberta/],
+  [{ 'config.json': { ...SMALL_CONFIG, hidden_act: 'relu' } }, /hidden_act: .*"gelu"/],
+  [{ 'config.json': { ...SMALL_CONFIG, position_embedding_type: 'relative_key' } }, /"absolute" positions/],
+  [{ 'config.json': { ...SMALL_CONFIG, num_attention_heads: 3 } }, /3 heads do not divide/],
+  [{ 'config.json': { ...SMALL_CONFIG, vocab_size: 4 } }, /11 pieces, and the encoder has room for 4/],
+  [{ 'vocab.txt': 'just\nwords' }, /vocabulary has no \[UNK\]/],
+  [{ 'vocab.txt': CASED_PIECES.with(2, 'cls').join('\n') }, /vocabulary has no \[CLS\]/],
+  [{ 'tokenizer.json': {} }, /tokenizer\.json: added_tokens/],
+  [{ 'tokenizer_config.json': { tokenizer_class: 'BertJapaneseTokenizer' } }, /needs BertJapaneseTokenizer/],
+])('refuses %j', (files, message) => {
+  expect(() => open(files)).toThrow(UserError);
+  expect(() => open(files)).toThrow(message);
+});
+
+test('refuses to train from a folder without weights, or one that is not there', async () => {
+  const folder = makeFolder();
+  open().save(folder);
+  await expect(openEncoder(folder)).rejects.toThrow(/has no model\.safetensors or pytorch_model\.bin/);
+  await expect(openEncoder(`${folder}/missing`)).rejects.toThrow(/no encoder folder/);
+});
+
+describe('tiny', async () => {
+  const trainingWords = readFileSync('experiments/sample/train.jsonl', 'utf8')
+    .trim()
+    .split('\n')
+    .flatMap((line) => JSON.parse(line).tokens);
+  const tiny = await openEncoder('tiny', { trainingWords });
+
+  test('keeps common words whole, and spells an unseen name from its capital on', () => {
+    expect(spelt(tiny, 'the')).toEqual(['the']);
+    const pieces = spelt(tiny, 'Quenterton');
+    expect(pieces[0]).toBe('Q');
+    expect(pieces.join('').replaceAll('##', '')).toBe('Quenterton');
+    expect(pieces.length).toBeLessThan('Quenterton'.length);
+    expect(tiny).not.toHaveProperty('readWeights');
+  });
+
+  test('gives any word a piece, the same after saving and whatever the order of training', async () => {
+    const folder = makeFolder();
+    (await openEncoder('tiny', { trainingWords: trainingWords.toReversed() })).save(folder);
+    const reopened = openEncoderFolder(folder);
+    expect(reopened.shape).toEqual(tiny.shape);
+    const word = fc.oneof(fc.constantFrom(...trainingWords), fc.string(), fc.string({ unit: 'binary' }));
+    await fc.assert(
+      fc.property(word, (text) => {
+        expect(tiny.tokenizer.encodeWord(text).length).toBeGreaterThan(0);
+        expect(reopened.tokenizer.encodeWord(text)).toEqual(tiny.tokenizer.encodeWord(text));
+      }),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+});

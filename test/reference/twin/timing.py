@@ -1,0 +1,100 @@
+"""The twin as a side of the benchmark.
+
+published  Random padded batches, the full grid or every pair of positions, default AdamW, a loss read each step.
+tuned      Batches bucketed by length, matches for candidates alone, fused AdamW, inference mode, one read at the end.
+compiled   The same, with torch.compile.
+"""
+
+import random
+import sys
+from time import perf_counter
+
+import torch
+
+from .pieces import Sentence, Tokenizer
+from .training import Optimizer, build_model, to_device
+
+
+def chunks(items: list, size: int) -> list[list]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+class Side:
+    def set_up(
+        self, folder: str, types: list[str], model: dict, training: dict, style: str, device: str
+    ) -> None:
+        torch.manual_seed(1)
+        random.seed(1)
+        self.types = types
+        self.tuned = style != "published"
+        self.device = {"cpu": "cpu", "gpu": "cuda"}[device]
+        self.tokenizer = Tokenizer(folder)
+        self.model = build_model(folder, self.tokenizer, types, model, self.tuned).to(self.device)
+        self.optimizer = Optimizer(self.model, training, 10**9, fused=self.tuned)
+        if style == "compiled":
+            torch._dynamo.config.recompile_limit = 64
+            for module in self.model.hot_modules():
+                module.compile(dynamic=True)
+
+    def precision(self) -> torch.autocast:
+        """A card without bf16 trains in fp32, as Spanlab does there."""
+        bf16 = self.device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.autocast(self.device, torch.bfloat16, enabled=bf16)
+
+    def time(self, task: str, sentences: list[dict], batchSize: int, itemsPerPass: int) -> float:
+        """Seconds from words to updated weights, or from words to entities."""
+        self.model.train(task == "train")
+        started = perf_counter()
+        encoded = self.tokenizer.encode(sentences, self.types)
+        if self.tuned:
+            encoded.sort(key=lambda each: (len(each.ids), each.words))
+        steps = [self.passes(batch, itemsPerPass) for batch in chunks(encoded, batchSize)]
+        {"train": self.train, "predict": self.predict}[task](steps, batchSize)
+        if self.device == "cuda":
+            torch.cuda.synchronize()
+        return perf_counter() - started
+
+    def passes(self, batch: list[Sentence], size: int) -> list[list]:
+        """Matching every pair of positions takes so much memory that a step needs several passes."""
+        if self.tuned:
+            return [self.model.items(sorted(batch, key=lambda each: -each.words))]
+        items = self.model.items(batch)
+        if self.model.training:
+            random.shuffle(items)
+        return chunks(items, size)
+
+    def train(self, steps: list[list], batch_size: int) -> None:
+        for passes in steps:
+            for items in passes:
+                batch = to_device(self.model.collate(items, labelled=True), self.device)
+                with self.precision():
+                    loss = self.model.loss(batch, self.model(batch)) / batch_size
+                loss.backward()
+                if not self.tuned:
+                    loss.item()
+            self.optimizer.step()
+
+    def predict(self, steps: list[list], batch_size: int) -> None:
+        pending = []
+        with torch.inference_mode() if self.tuned else torch.no_grad(), self.precision():
+            for items in (items for passes in steps for items in passes):
+                batch = to_device(self.model.collate(items, labelled=False), self.device)
+                accepted = self.model.accepted(batch, self.model(batch))
+                pending.append((items, accepted if self.tuned else accepted.cpu()))
+        for items, accepted in pending:
+            self.model.decode(items, accepted.cpu().numpy())
+
+    def report(self) -> dict:
+        return {
+            "peakMemory": torch.cuda.max_memory_allocated()
+            if self.device == "cuda"
+            else peak_resident_bytes()
+        }
+
+
+def peak_resident_bytes() -> int | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
