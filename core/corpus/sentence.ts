@@ -24,6 +24,8 @@ export interface Sentence {
   doc?: string;
   /** Each token's head in the dependency tree, from 0. The root has −1. */
   heads?: number[];
+  /** The tokens that begin a word, where the tree's words span several, as Chinese words span characters. */
+  wordStarts?: number[];
   text?: string;
   /** Where each token lies in `text`, in Unicode code points. */
   offsets?: [start: number, end: number][];

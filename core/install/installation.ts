@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, globSync, readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, UserError } from '../errors.ts';
@@ -71,6 +71,12 @@ export function findInstalled(...names: string[]): Installed | undefined {
   const staged = process.env.SPANLAB_STAGED_RUNTIME;
   if (staged && names.includes(basename(dirname(staged), STAGING))) return readInstalled(staged);
   return names.values().map(runtimeFolder).map(readInstalled).find(Boolean);
+}
+
+/** The names of the installed runtimes that start with `prefix`. */
+export function installedNames(prefix: string): string[] {
+  const names = globSync(`${prefix}*`, { cwd: runtimeFolder('') });
+  return names.filter((name) => findInstalled(name)).toSorted();
 }
 
 /** Installs a runtime, or waits for the process that is doing so. It appears whole and working, or not at all. */

@@ -32,7 +32,7 @@ export async function downloadWheels(
   const python = await findPip();
   const scratch = await mkdtemp(join(site.folder, 'pip-'));
   const wheels: string[] = [];
-  let task = `Downloading ${requirements.length > 1 ? 'libraries' : requirements[0]}`;
+  let task = 'Asking pip';
   let total: number | undefined;
   site.report({ task });
 
@@ -40,7 +40,7 @@ export async function downloadWheels(
     const [, url, size, unit] = /^\s*Downloading (\S+\.whl) \(([\d.]+) (\w+)\)/.exec(line) ?? [];
     if (url && unit) {
       task = `Downloading ${basename(url).split('-', 1)[0]}`;
-      total = Number(size) * (UNITS[unit] ?? 1);
+      total = Math.round(Number(size) * (UNITS[unit] ?? 1));
     }
     const [, saved] = /^\s*(?:Saved|File was already downloaded) .*?([^\\/]+\.whl)$/.exec(line) ?? [];
     if (saved) wheels.push(join(site.downloads, saved));

@@ -17,13 +17,14 @@ export interface Card {
 const FIELDS = 'index,uuid,memory.total,memory.used,driver_version,compute_cap,name';
 const MEBIBYTE = 2 ** 20;
 
-/** The cards that this process may use. There are none without a working driver. */
-export async function listCards(): Promise<Card[]> {
+/** The cards that `choice` leaves visible, or all for null. There are none without a working driver. */
+export async function listCards(
+  choice: string | null = process.env.CUDA_VISIBLE_DEVICES ?? null,
+): Promise<Card[]> {
   const query = [`--query-gpu=${FIELDS}`, '--format=csv,noheader,nounits'];
   const table = await runTool('nvidia-smi', query, { timeout: 30_000 }).catch(() => '');
   const cards = table.split('\n').flatMap(parseCard);
-  const choice = process.env.CUDA_VISIBLE_DEVICES;
-  return choice === undefined ? cards : visibleCards(cards, choice);
+  return choice === null ? cards : visibleCards(cards, choice);
 }
 
 function parseCard(row: string): Card[] {
