@@ -51,8 +51,8 @@ export type TrainerEvent =
   | { type: 'step'; step: number; epoch: number; metrics: StepMetrics }
   | { type: 'evaluated'; step: number; epoch: number; dev: Scores; devLoss: number; best: boolean }
   | { type: 'checkpoint'; step: number }
-  /** The trainer saved and left on SIGINT or SIGTERM. */
-  | { type: 'stopped'; step: number }
+  /** The trainer saved and left on SIGINT or SIGTERM. `step` is null if it was still setting up. */
+  | { type: 'stopped'; step: number | null }
   | { type: 'failed'; message: string; stack?: string }
   /** Both scores are those of the checkpoint that was best on dev. */
   | { type: 'finished'; step: number; bestStep: number; dev: Scores; test: Scores | null };

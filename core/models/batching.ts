@@ -1,0 +1,53 @@
+import type { Sentence } from '../corpus/sentence.ts';
+import { backend, KernelError } from '../tensor/backend.ts';
+import type { Model } from './model.ts';
+
+/** Lays sentences out in batches that fit the device. The layout changes speed and memory, never a result. */
+export class Batcher {
+  readonly #model: Model;
+  readonly #onNotice?: (message: string) => void;
+  #space: number = backend.workingSpace;
+  /** The padded size of the largest batch that could still be split, since the last call of `fitting`. */
+  #largestSplittable = 0;
+
+  constructor(model: Model, onNotice?: (message: string) => void) {
+    this.#model = model;
+    this.#onNotice = onNotice;
+  }
+
+  /** Positions in `sentences`, largest first, so that each batch holds sentences of like size. Empty ones are left out. */
+  plan(sentences: Sentence[], batchSize: number): number[][] {
+    const sizes = sentences.map((sentence) => this.#model.footprint(sentence));
+    const order = [...sentences.keys()]
+      .filter((index) => sentences[index]!.tokens.length > 0)
+      .toSorted((a, b) => sizes[b]! - sizes[a]!);
+    const batches: number[][] = [];
+    for (let next = 0; next < order.length; next += batches.at(-1)!.length) {
+      // Some layers pad every sentence to the largest of its batch.
+      const largest = sizes[order[next]!]!;
+      const count = Math.max(1, Math.min(batchSize, Math.floor(this.#space / largest)));
+      const batch = order.slice(next, next + count);
+      if (batch.length > 1)
+        this.#largestSplittable = Math.max(this.#largestSplittable, largest * batch.length);
+      batches.push(batch);
+    }
+    return batches;
+  }
+
+  /** Runs work that calls `plan`. If the card fails at it, runs it again with batches half as large, and keeps to those. */
+  fitting<Result>(work: () => Result): Result {
+    for (let attempt = 0; ; attempt++) {
+      this.#largestSplittable = 0;
+      try {
+        const result = work();
+        // libtorch does not tell its caller why it failed. Only a lack of memory is cured by a smaller batch.
+        if (attempt > 0)
+          this.#onNotice?.('The device ran out of memory, so batches now run in smaller parts.');
+        return result;
+      } catch (error) {
+        if (!(error instanceof KernelError) || this.#largestSplittable === 0) throw error;
+        this.#space = this.#largestSplittable / 2;
+      }
+    }
+  }
+}

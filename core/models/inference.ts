@@ -1,0 +1,61 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ScoredEntity, Sentence } from '../corpus/sentence.ts';
+import { backend } from '../tensor/backend.ts';
+import { Dropout, read, scope } from '../tensor/ops/index.ts';
+import { Batcher } from './batching.ts';
+import type { Inspection } from './inspection.ts';
+import type { Model } from './model.ts';
+
+/** A CPU is fastest while a batch's activations stay in its cache, and a card when it has much to do at once. */
+const BATCH_SIZES = { cpu: 24, gpu: 256 };
+
+export interface InferenceOptions {
+  batchSize?: number;
+  /** Also compute the loss against the sentences' own entities. */
+  withLoss?: boolean;
+  batcher?: Batcher;
+  signal?: AbortSignal;
+  onBatch?: (done: number) => void;
+}
+
+/** Predicts, in batches of like size. `loss` is the mean over the sentences. */
+export async function infer(
+  model: Model,
+  sentences: Sentence[],
+  options: InferenceOptions = {},
+): Promise<{ entities: ScoredEntity[][]; loss: number }> {
+  const {
+    batchSize = BATCH_SIZES[backend.report.device],
+    batcher = new Batcher(model),
+    withLoss,
+    signal,
+  } = options;
+  const entities: ScoredEntity[][] = sentences.map(() => []);
+  /** Returns the summed loss. */
+  const predict = (members: number[]): number =>
+    scope(() => {
+      const batch = members.map((index) => sentences[index]!);
+      const output = model.forward(batch, { dropout: Dropout.off });
+      output.entities().forEach((found, place) => (entities[members[place]!] = found));
+      return withLoss ? read(output.losses().loss)[0]! : 0;
+    });
+
+  let [loss, done] = [0, 0];
+  for (const members of batcher.plan(sentences, batchSize)) {
+    loss += batcher.fitting(() => {
+      // Planned again, since the room may have shrunk after a failure.
+      const parts = batcher.plan(
+        members.map((index) => sentences[index]!),
+        batchSize,
+      );
+      return parts.reduce((total, part) => total + predict(part.map((place) => members[place]!)), 0);
+    });
+    options.onBatch?.((done += members.length));
+    await setImmediate(undefined, { signal });
+  }
+  return { entities, loss: loss / Math.max(1, done) };
+}
+
+export function inspect(model: Model, sentence: Sentence): Inspection {
+  return scope(() => model.forward([sentence], { dropout: Dropout.off, inspect: true }).inspection());
+}

@@ -1,0 +1,28 @@
+import type { ScoredEntity, Sentence } from '../corpus/sentence.ts';
+import type { Dropout, Tensor } from '../tensor/ops/index.ts';
+import type { Inspection } from './inspection.ts';
+import type { Parameters } from './parameters.ts';
+
+export interface Pass {
+  dropout: Dropout;
+  /** Keep what `inspection` needs. It takes a batch of one sentence. */
+  inspect?: boolean;
+}
+
+/** Each is [1], and summed over the batch's sentences, so that a step may be split into batches in any way. */
+export type Losses = { loss: Tensor } & Record<`${string}Loss`, Tensor>;
+
+/** What can be had from one forward pass. Use it within the scope of that pass. */
+export interface Output {
+  losses(): Losses;
+  entities(): ScoredEntity[][];
+  inspection(): Inspection;
+}
+
+export interface Model {
+  readonly parameters: Parameters;
+  /** About how many numbers a training pass over this sentence holds at once. */
+  footprint(sentence: Sentence): number;
+  /** No sentence may be empty. */
+  forward(sentences: Sentence[], pass: Pass): Output;
+}

@@ -1,0 +1,81 @@
+import type { SpanConfig } from '../../config/schema.ts';
+import type { ScoredEntity, Sentence, Span } from '../../corpus/sentence.ts';
+import type { Encoder } from '../../encoder/encoder.ts';
+import { piecesOf } from '../../encoder/packing.ts';
+import { crossEntropy, probabilities, read, type Link, type Tensor } from '../../tensor/ops/index.ts';
+import type { FloatArray, SpanInspection } from '../inspection.ts';
+import type { Model, Output, Pass } from '../model.ts';
+import { Parameters } from '../parameters.ts';
+import { targetsOf, type Task } from '../task.ts';
+import { cellCount } from './cells.ts';
+import { Labels } from './labels.ts';
+import { SpanNetwork, type SpanActivations } from './network.ts';
+
+export class SpanModel implements Model {
+  readonly parameters: Parameters = new Parameters();
+  readonly #config: SpanConfig;
+  readonly #task: Task;
+  readonly #labels: Labels;
+  readonly #link: Link;
+  readonly #network: SpanNetwork;
+
+  constructor(config: SpanConfig, task: Task, encoder: Encoder) {
+    this.#config = config;
+    this.#task = task;
+    this.#labels = new Labels(config, task);
+    this.#link = config.multiLabel ? 'sigmoid' : 'softmax';
+    this.#network = new SpanNetwork(this.parameters, config, encoder, this.#labels.classes);
+  }
+
+  footprint({ tokens }: Sentence): number {
+    const { bert } = this.#network;
+    const { variant, blocks, channels } = this.#config;
+    const { ids, counts } = piecesOf(tokens, bert.tokenizer);
+    const longestWord = counts.reduce((a, b) => Math.max(a, b), 0);
+    const perCell = 16 * this.#labels.classes + (variant === 'CBAM-RoPE-BAM' ? 18 * blocks * channels : 0);
+    const pooling = 2 * tokens.length * longestWord * bert.shape.width;
+    return bert.footprint(ids.length) + pooling + perCell * cellCount(tokens.length, this.#task.maxSpanWidth);
+  }
+
+  forward(sentences: Sentence[], pass: Pass): Output & SpanActivations {
+    const pieces = sentences.map(({ tokens }) => piecesOf(tokens, this.#network.bert.tokenizer));
+    const activations = this.#network.apply(pieces, this.#task.maxSpanWidth, pass);
+    return {
+      ...activations,
+      losses: () => ({ loss: this.#loss(sentences, activations) }),
+      entities: () => this.#entities(activations),
+      inspection: () => this.#inspection(activations),
+    };
+  }
+
+  /** Equation 17, as a mean over the cells that exist. */
+  #loss(sentences: Sentence[], { cells, logits }: SpanActivations): Tensor {
+    const targets = sentences.map((sentence) => targetsOf(sentence, this.#task, !this.#config.multiLabel));
+    return crossEntropy(logits, this.#link, this.#labels.encode(targets, cells), cells.bySentence.shares());
+  }
+
+  #entities({ cells, logits }: SpanActivations): ScoredEntity[][] {
+    const table = probabilities(logits, this.#link);
+    return cells.words.lengths.map((_, sentence) => this.#labels.decode(table, cells, sentence));
+  }
+
+  #inspection(activations: SpanActivations): SpanInspection {
+    const { cells, logits, gates, encoding } = activations;
+    const { classes, firstType } = this.#labels;
+    const spans: Span[] = [];
+    cells.forEachIn(0, (start, end) => spans.push({ start, end }));
+    const vector = (x: Tensor): FloatArray => ({ shape: [x.rows * x.width], data: read(x) });
+    return {
+      model: 'span',
+      entities: this.#entities(activations)[0]!,
+      types: this.#task.types,
+      cells: spans,
+      probabilities: {
+        shape: [cells.count, this.#task.types.length],
+        data: probabilities(logits, this.#link).filter((_, place) => place % classes >= firstType),
+      },
+      gates: gates.map(({ channel, spatial }) => ({ channel: vector(channel), spatial: vector(spatial) })),
+      encoder: encoding.view(0),
+    };
+  }
+}

@@ -1,0 +1,63 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { modelSchema } from '../config/schema.ts';
+import { textStyleSchema } from '../corpus/text-style.ts';
+import { messageOf, UserError } from '../errors.ts';
+
+export const MODEL_FORMAT = 1;
+
+const manifestSchema = z.object({
+  format: z.literal(MODEL_FORMAT),
+  /** With a query for each type, in SCAN-Net. */
+  model: modelSchema,
+  task: z.object({
+    types: z.array(z.string()).min(1),
+    maxSpanWidth: z.int().min(1),
+    decoding: z.enum(['nested', 'flat']),
+  }),
+  /** The encoder that training began from. Its config and tokenizer are in the folder. */
+  encoder: z.string(),
+  encoderRevision: z.string().optional(),
+  /** Where the training trees came from, in a model that uses syntax. */
+  parser: z.string().optional(),
+  textStyle: textStyleSchema,
+});
+
+export type ModelManifest = z.infer<typeof manifestSchema>;
+
+/** A trained model that needs nothing outside its folder. */
+export class ModelFolder {
+  readonly path: string;
+  readonly manifest: string;
+  readonly weights: string;
+  readonly encoder: string;
+
+  constructor(path: string) {
+    this.path = path;
+    this.manifest = join(path, 'model.json');
+    this.weights = join(path, 'model.safetensors');
+    this.encoder = join(path, 'encoder');
+  }
+
+  /** A run writes its weights last, after its first evaluation. */
+  get isComplete(): boolean {
+    return existsSync(this.manifest) && existsSync(this.weights);
+  }
+
+  readManifest(): ModelManifest {
+    if (!existsSync(this.manifest))
+      throw new UserError(`${this.path} is not a model folder: it has no model.json.`);
+    let stored: { format?: unknown } | null;
+    try {
+      stored = JSON.parse(readFileSync(this.manifest, 'utf8')) as typeof stored;
+    } catch (error) {
+      throw new UserError(`${this.manifest} cannot be read: ${messageOf(error)}`);
+    }
+    if (Number(stored?.format) > MODEL_FORMAT)
+      throw new UserError(`${this.path} was written by a newer Spanlab. Update Spanlab to use it.`);
+    const { data, error } = manifestSchema.safeParse(stored);
+    if (!data) throw new UserError(`${this.manifest} is damaged.\n${z.prettifyError(error)}`);
+    return data;
+  }
+}

@@ -1,0 +1,18 @@
+import { cpus } from 'node:os';
+import type { EngineReport } from '../../training/events.ts';
+import type { Backend } from '../backend.ts';
+import type { Card } from '../install/cards.ts';
+
+/** 2 GB. More would not be faster, and running out of main memory kills a process without warning. */
+const HOST_WORKING_SPACE = 5e8;
+
+export function describeDevice(
+  facts: Omit<EngineReport, 'hardware'>,
+  card?: Card,
+): Pick<Backend, 'report' | 'workingSpace'> {
+  return {
+    report: { ...facts, hardware: card?.name ?? cpus()[0]?.model.trim() ?? process.arch },
+    // Half of the card, at four bytes a number, leaves the rest for weights and optimizer.
+    workingSpace: card?.memoryBytes ? card.memoryBytes / 8 : HOST_WORKING_SPACE,
+  };
+}

@@ -1,0 +1,96 @@
+import { createRequire } from 'node:module';
+import { messageOf } from '../../../errors.ts';
+import { KernelError } from '../../backend.ts';
+import { Tensor, type Shape } from '../../tensor.ts';
+
+interface Attribute {
+  name: string;
+  type: number;
+  value: unknown;
+}
+
+/** The native module of `@tensorflow/tfjs-node-gpu`. It is internal to that package, so the version is pinned. */
+interface Binding {
+  TF_Version: string;
+  isUsingGpuDevice(): boolean;
+  createTensor(shape: Shape, dtype: number, data: Float32Array | Int32Array): number;
+  deleteTensor(id: number): void;
+  tensorDataSync(id: number): Float32Array;
+  executeOp(
+    name: string,
+    attributes: Attribute[],
+    inputs: number[],
+    outputs: number,
+  ): { id: number; shape: Shape }[];
+}
+
+// TF_DataType and TF_AttrType, from TensorFlow's C interface.
+const [FLOAT, INT32] = [1, 3];
+const ATTRIBUTE_TYPES = { string: 0, int: 1, bool: 3, type: 4, shape: 5 };
+
+export function attribute(name: string, type: keyof typeof ATTRIBUTE_TYPES, value: unknown): Attribute {
+  return { name, type: ATTRIBUTE_TYPES[type], value };
+}
+
+export const FLOAT_DTYPE: Attribute = attribute('dtype', 'type', FLOAT);
+
+/** What TensorFlow cannot infer for an op that takes a list of tensors and an axis. */
+export function listAttributes(list: Tensor[]): Attribute[] {
+  return [
+    attribute('N', 'int', list.length),
+    attribute('T', 'type', FLOAT),
+    attribute('Tidx', 'type', INT32),
+  ];
+}
+
+/** Runs TensorFlow's ops by name. It infers the attributes that follow from the inputs, and defaults the others. */
+export class Tensorflow {
+  readonly #binding: Binding;
+  readonly #free: (id: number) => void;
+
+  constructor(bindingPath: string) {
+    this.#binding = createRequire(import.meta.url)(bindingPath) as Binding;
+    this.#free = (id) => this.#binding.deleteTensor(id);
+  }
+
+  get version(): string {
+    return this.#binding.TF_Version;
+  }
+
+  get onGpu(): boolean {
+    return this.#binding.isUsingGpuDevice();
+  }
+
+  tensor(data: Float32Array | Int32Array, shape: Shape = [data.length]): Tensor {
+    const id = this.#binding.createTensor(shape, data instanceof Int32Array ? INT32 : FLOAT, data);
+    return new Tensor(id, shape, this.#free);
+  }
+
+  read(x: Tensor): Float32Array {
+    return this.#binding.tensorDataSync(x.handle as number);
+  }
+
+  run(name: string, inputs: Tensor[], attributes: Attribute[] = []): Tensor {
+    const { id, shape } = this.#execute(name, inputs, attributes, 1)[0]!;
+    return new Tensor(id, shape, this.#free);
+  }
+
+  /** For an op that changes a variable and returns nothing. */
+  perform(name: string, inputs: Tensor[], attributes: Attribute[] = []): void {
+    this.#execute(name, inputs, attributes, 0);
+  }
+
+  #execute(
+    name: string,
+    inputs: Tensor[],
+    attributes: Attribute[],
+    outputs: number,
+  ): ReturnType<Binding['executeOp']> {
+    const ids = inputs.map((input) => input.handle as number);
+    try {
+      return this.#binding.executeOp(name, attributes, ids, outputs);
+    } catch (error) {
+      throw new KernelError(`TensorFlow's ${name} failed: ${messageOf(error)}`);
+    }
+  }
+}

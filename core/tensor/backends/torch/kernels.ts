@@ -1,0 +1,98 @@
+import { backend, type FusedKernels } from '../../backend.ts';
+import type { Tensor } from '../../tensor.ts';
+import type { Libtorch } from './library.ts';
+import type { TorchMemory } from './memory.ts';
+
+/** The fused kernels that libtorch has on every device. */
+export function fusedKernels(torch: Libtorch): Partial<FusedKernels> {
+  const linear = torch.function('linear');
+  const [gelu, geluBackward] = [torch.function('gelu'), torch.function('gelu_backward')];
+  const [norm, normBackward] = [torch.op('native_layer_norm', 3), torch.op('native_layer_norm_backward', 3)];
+  const [max, scatter] = [torch.op('max.dim', 2), torch.function('scatter_.src')];
+  return {
+    linear: (x, weight, bias) => linear(x, weight, bias ? { optional: bias } : null),
+
+    gelu: (x) => ({
+      value: gelu(x, 'none'),
+      saved: [x],
+      pullback: (gradient) => [geluBackward(gradient, x, 'none')],
+    }),
+
+    layerNorm(x, weight, bias, epsilon) {
+      const affine = [{ optional: weight }, { optional: bias }];
+      const [value, ...statistics] = norm(x, [x.width], ...affine, { float: epsilon });
+      return {
+        value: value!,
+        saved: [x, weight, bias, ...statistics],
+        pullback: (gradient) =>
+          normBackward(gradient, x, [x.width], ...statistics, ...affine, [true, true, true]),
+      };
+    },
+
+    max(x, axis) {
+      const [value, places] = max(x, axis, true);
+      return {
+        value: value!,
+        saved: [places!],
+        pullback: (gradient) => [scatter(backend.zeros(x.shape), axis, places!, gradient)],
+      };
+    },
+  };
+}
+
+export function cudaKernels(torch: Libtorch, memory: TorchMemory, bf16: boolean): Partial<FusedKernels> {
+  const step = torch.op('_thnn_fused_lstm_cell', 3);
+  const stepBackward = torch.op('_thnn_fused_lstm_cell_backward_impl', 3);
+  return {
+    lstmStep(inputGates, recurrentGates, previous) {
+      const [hidden, cell, workspace] = step(inputGates, recurrentGates, previous) as [
+        Tensor,
+        Tensor,
+        Tensor,
+      ];
+      return {
+        hidden,
+        cell,
+        saved: [previous, cell, workspace],
+        pullback(hiddenGradient, cellGradient) {
+          const incoming = [{ optional: hiddenGradient }, { optional: cellGradient }];
+          const [gates, previousGradient] = stepBackward(...incoming, previous, cell, workspace, false);
+          return { gates: gates!, cell: previousGradient! };
+        },
+      };
+    },
+    attention: bf16 ? flashAttention(torch, memory) : undefined,
+  };
+}
+
+/** FlashAttention on packed rows, which needs no padding. Its dropout draws from libtorch's own generator. */
+function flashAttention(torch: Libtorch, memory: TorchMemory): FusedKernels['attention'] {
+  const [forward, backward] = [
+    torch.op('_flash_attention_forward', 5),
+    torch.op('_flash_attention_backward', 3),
+  ];
+  return (lengths, heads, headWidth) => {
+    if (headWidth % 8 !== 0 || headWidth > 128) return undefined;
+    const offsets = new Int32Array(lengths.length + 1);
+    lengths.forEach((length, index) => (offsets[index + 1] = offsets[index]! + length));
+    const bounds = memory.int32s(offsets);
+    const longest = lengths.reduce((a, b) => Math.max(a, b));
+
+    return (qkv, dropout) => {
+      const { concat, reshape, slice } = backend;
+      const byHead = reshape(qkv, [qkv.rows, 3 * heads, headWidth]);
+      const parts = [0, 1, 2].map((part) => slice(byHead, 1, part * heads, heads));
+      const sizes = [longest, longest, { float: dropout?.rate ?? 0 }, false];
+      const results = forward(...parts, { optional: bounds }, { optional: bounds }, ...sizes, false);
+      const [output, logSumExp, seed, unused] = results as [Tensor, Tensor, Tensor, Tensor];
+      return {
+        value: reshape(output, [qkv.rows, heads * headWidth]),
+        saved: [...parts, bounds, ...results],
+        pullback(gradient) {
+          const inputs = [reshape(gradient, output.shape), ...parts, output, logSumExp, bounds, bounds];
+          return [reshape(concat(backward(...inputs, ...sizes, seed, unused), 1), qkv.shape)];
+        },
+      };
+    };
+  };
+}

@@ -1,0 +1,158 @@
+import { join } from 'node:path';
+import koffi, { type LibraryHandle } from 'koffi';
+import { KernelError } from '../../backend.ts';
+import { Tensor, type Shape } from '../../tensor.ts';
+
+/** The version of the stable interface that these calls follow, 2.11. Later releases adapt to it. */
+const INTERFACE_VERSION = (2n << 56n) | (11n << 48n);
+const STACK_SLOTS = 32;
+
+/** An argument of an ATen op. A plain number is an `int`, or a dtype. An absent optional argument is `null`. */
+export type Argument =
+  | Tensor
+  | number
+  | boolean
+  | string
+  | null
+  | readonly Argument[]
+  | { float: number }
+  | { optional: Argument };
+
+/** Pointers travel as JavaScript numbers, which hold a 48-bit address exactly and cost less than bigints. */
+type Entry = (...parameters: unknown[]) => number;
+
+function libraryFile(folder: string, name: string): string {
+  const files: Partial<Record<NodeJS.Platform, string>> = {
+    win32: `${name}.dll`,
+    darwin: `lib${name}.dylib`,
+  };
+  return join(folder, files[process.platform] ?? `lib${name}.so`);
+}
+
+/** libtorch, through its stable C interface. */
+export class Libtorch {
+  readonly #library: LibraryHandle;
+  readonly #stack = new DataView(new ArrayBuffer(8 * STACK_SLOTS));
+  readonly #stackBytes = new Uint8Array(this.#stack.buffer);
+  readonly #word = new DataView(new ArrayBuffer(8));
+  readonly #stackAddress = Number(koffi.address(this.#stack.buffer));
+  /** Where entry points leave their result. */
+  readonly #out = Number(koffi.address(this.#word.buffer));
+  readonly #entries: Record<
+    'dispatch' | 'share' | 'rank' | 'size' | 'list' | 'push' | 'text' | 'free',
+    Entry
+  >;
+
+  constructor(folder: string, { cuda }: { cuda: boolean }) {
+    this.#library = koffi.load(libraryFile(folder, 'torch_cpu'));
+    // Loading this registers the CUDA kernels with the dispatcher.
+    if (cuda) this.cudaLibrary = koffi.load(libraryFile(folder, 'torch_cuda'));
+    this.#entries = {
+      dispatch: this.entry('torch_call_dispatcher', 'str', 'str', 'uint64', 'uint64'),
+      share: this.entry('aoti_torch_new_tensor_handle', 'uint64', 'uint64'),
+      rank: this.entry('aoti_torch_get_dim', 'uint64', 'uint64'),
+      size: this.entry('aoti_torch_get_size', 'uint64', 'int64', 'uint64'),
+      list: this.entry('torch_new_list_reserve_size', 'uint64', 'uint64'),
+      push: this.entry('torch_list_push_back', 'uint64', 'int64'),
+      text: this.entry('torch_new_string_handle', 'str', 'uint64', 'uint64'),
+      free: this.entry('aoti_torch_delete_tensor_object', 'uint64'),
+    };
+  }
+
+  /** Held so that it stays loaded. */
+  readonly cudaLibrary?: LibraryHandle;
+
+  entry(name: string, ...parameters: string[]): Entry {
+    return this.#library.func(name, 'int32', parameters);
+  }
+
+  /** An entry point whose last parameter receives a new tensor. Ops with a `Scalar` argument are reached only so. */
+  maker(name: string, ...parameters: string[]): (...values: unknown[]) => Tensor {
+    const entry = this.entry(name, ...parameters, 'uint64');
+    return (...values) => {
+      this.#check(name, entry(...values, this.#out));
+      return this.#adopt(readInteger(this.#word, 0));
+    };
+  }
+
+  /** An ATen op by name, such as `sum.dim_IntList`, whose first `results` results are tensors. */
+  op(fullName: string, results: number): (...values: Argument[]) => Tensor[] {
+    const [name, overload = ''] = `aten::${fullName}`.split('.');
+    return (...values) => {
+      // Zeros stand for None, in optional arguments that are left off the end.
+      this.#stackBytes.fill(0);
+      values.forEach((value, slot) => this.#place(slot, value));
+      this.#check(fullName, this.#entries.dispatch(name, overload, this.#stackAddress, INTERFACE_VERSION));
+      const tensors: Tensor[] = [];
+      for (let slot = 0; slot < results; slot++) tensors.push(this.#adopt(readInteger(this.#stack, slot)));
+      return tensors;
+    };
+  }
+
+  /** An op with one result. */
+  function(fullName: string): (...values: Argument[]) => Tensor {
+    const run = this.op(fullName, 1);
+    return (...values) => run(...values)[0]!;
+  }
+
+  #place(slot: number, value: Argument): void {
+    if (isFloat(value)) return this.#stack.setFloat64(8 * slot, value.float, true);
+    const integer = this.#encode(value);
+    this.#stack.setUint32(8 * slot, integer >>> 0, true);
+    this.#stack.setInt32(8 * slot + 4, Math.floor(integer / 2 ** 32), true);
+  }
+
+  /** The dispatcher takes ownership of every handle, list, string and box that it is given. */
+  #encode(value: Exclude<Argument, { float: number }>): number {
+    const { share, list, push, text } = this.#entries;
+    if (value instanceof Tensor) share(value.handle, this.#out);
+    else if (typeof value === 'string') text(value, value.length, this.#out);
+    else if (value === null || typeof value !== 'object') return Number(value);
+    else if ('optional' in value) return this.#box(value.optional);
+    else {
+      list(value.length, this.#out);
+      const handle = readInteger(this.#word, 0);
+      for (const item of value) push(handle, this.#encode(item as Tensor | number));
+      return handle;
+    }
+    return readInteger(this.#word, 0);
+  }
+
+  #box(value: Argument): number {
+    const box: unknown = koffi.alloc('int64', 1);
+    if (isFloat(value)) koffi.encode(box, 'double', value.float);
+    else koffi.encode(box, 'int64', this.#encode(value));
+    return Number(box);
+  }
+
+  #adopt(handle: number): Tensor {
+    const { rank, size, free } = this.#entries;
+    rank(handle, this.#out);
+    const shape: number[] = [];
+    for (let axis = 0, axes = readInteger(this.#word, 0); axis < axes; axis++) {
+      size(handle, axis, this.#out);
+      shape.push(readInteger(this.#word, 0));
+    }
+    return new Tensor(handle, shape, free);
+  }
+
+  #check(name: string, status: number): void {
+    // The interface returns only a status, and prints the cause itself.
+    if (status !== 0) throw new KernelError(`libtorch's ${name} failed. Its own message is in the log.`);
+  }
+}
+
+function isFloat(value: Argument): value is { float: number } {
+  return typeof value === 'object' && value !== null && 'float' in value;
+}
+
+function readInteger(view: DataView, slot: number): number {
+  return view.getUint32(8 * slot, true) + view.getInt32(8 * slot + 4, true) * 2 ** 32;
+}
+
+/** The sizes and strides of a row-major tensor, as the C interface takes them. */
+export function rowMajor(shape: Shape): [rank: number, sizes: Shape, strides: Shape] {
+  const strides = shape.map(() => 1);
+  for (let axis = shape.length - 2; axis >= 0; axis--) strides[axis] = strides[axis + 1]! * shape[axis + 1]!;
+  return [shape.length, shape, strides];
+}

@@ -1,0 +1,94 @@
+import { availableParallelism } from 'node:os';
+import type { Config, EngineName } from '../config/schema.ts';
+import { messageOf, UserError } from '../errors.ts';
+import type { OnProgress } from '../progress.ts';
+import type { EngineReport } from '../training/events.ts';
+import { backend, setBackend, type Backend, type BackendOptions } from './backend.ts';
+import { hasGpu, listCards, type Card } from './install/cards.ts';
+import { ENGINE_PREFERENCE } from './preference.ts';
+import { scope } from './tensor.ts';
+
+export interface EngineOptions extends Partial<Pick<Config, 'engine' | 'device' | 'precision' | 'threads'>> {
+  onProgress?: OnProgress;
+  onNotice?: (message: string) => void;
+}
+
+type Loader = (options: BackendOptions, card?: Card, onProgress?: OnProgress) => Promise<Backend>;
+
+const LOADERS: Record<EngineName, Loader> = {
+  async tensorflow(options, card, onProgress) {
+    const { ensureTensorflow } = await import('./install/tensorflow.ts');
+    const { bindingPath } = await ensureTensorflow({ gpu: options.device === 'gpu', onProgress });
+    const { tensorflowBackend } = await import('./backends/tensorflow/backend.ts');
+    return tensorflowBackend(bindingPath, options, card);
+  },
+  async torch(options, card, onProgress) {
+    const { ensureTorch } = await import('./install/torch.ts');
+    const installation = await ensureTorch({ gpu: options.device === 'gpu', onProgress });
+    const { torchBackend } = await import('./backends/torch/backend.ts');
+    return torchBackend(installation, options, card);
+  },
+  async portable({ device }) {
+    if (device === 'gpu') throw new UserError('The portable engine has no GPU support. Set engine=auto.');
+    const { portableBackend } = await import('./backends/portable/backend.ts');
+    return portableBackend();
+  },
+};
+
+let started: Promise<EngineReport> | undefined;
+
+/** Loads the back end of this process, installing it if need be. Later calls get the same one. */
+export async function startEngine(options: EngineOptions = {}): Promise<EngineReport> {
+  started ??= chooseEngine(options).catch((error: unknown) => {
+    started = undefined;
+    throw error;
+  });
+  const report = await started;
+  const { engine = 'auto', device = 'auto' } = options;
+  if (![report.engine, 'auto'].includes(engine) || ![report.device, 'auto'].includes(device))
+    throw new UserError(
+      `This process already uses ${report.engine} on the ${report.device}, and cannot change.`,
+    );
+  return report;
+}
+
+async function chooseEngine(options: EngineOptions): Promise<EngineReport> {
+  const { engine = 'auto', device = 'auto', precision = 'auto', onProgress, onNotice } = options;
+  if (device === 'gpu' && !(await hasGpu()))
+    throw new UserError(
+      'The run asks for a GPU, but none is visible. Check `nvidia-smi` and CUDA_VISIBLE_DEVICES, or set device=cpu.',
+    );
+  const [card] = device === 'cpu' || engine === 'portable' ? [] : await listCards();
+  const devices = device === 'auto' ? ([...(card ? ['gpu' as const] : []), 'cpu'] as const) : [device];
+  const threads = options.threads || availableParallelism();
+
+  const failures: string[] = [];
+  for (const place of devices) {
+    for (const name of engine === 'auto' ? ENGINE_PREFERENCE[place] : [engine]) {
+      try {
+        const where = place === 'gpu' ? card : undefined;
+        setBackend(await LOADERS[name]({ device: place, precision, threads }, where, onProgress));
+        verify();
+      } catch (error) {
+        failures.push(`The ${name} engine does not work on the ${place.toUpperCase()}. ${messageOf(error)}`);
+        continue;
+      }
+      for (const failure of failures) onNotice?.(failure);
+      if (name === 'portable')
+        onNotice?.(
+          'The portable engine is the slow path: it runs as WebAssembly on one core, and suits only the sample.',
+        );
+      return backend.report;
+    }
+  }
+  throw new UserError(failures.join('\n'));
+}
+
+/** A library can load and still have no kernels for the card. */
+function verify(): void {
+  const [product] = scope(() => {
+    const row = backend.floats(Float32Array.of(2, 3), [1, 2]);
+    return backend.read(backend.relu(backend.matmul(row, row, false, true)));
+  });
+  if (product !== 13) throw new Error(`A trial product gave ${product}, not 13.`);
+}

@@ -1,0 +1,86 @@
+import type { Tensor } from '../tensor.ts';
+import { constant, gather, indices, matmul, max, reshape } from './basic.ts';
+
+/**
+ * Rows that lie end to end, in groups of unequal length: the words of sentences, or the pieces of words.
+ * Heavy layers run on these packed rows, and padding appears only where a group must be seen whole.
+ */
+export class Groups {
+  readonly lengths: readonly number[];
+  /** The first row of each group. */
+  readonly starts: number[] = [];
+  readonly rows: number = 0;
+  readonly longest: number = 0;
+
+  constructor(lengths: readonly number[]) {
+    this.lengths = lengths;
+    for (const length of lengths) {
+      this.starts.push(this.rows);
+      this.rows += length;
+      this.longest = Math.max(this.longest, length);
+    }
+  }
+
+  get count(): number {
+    return this.lengths.length;
+  }
+
+  /** Calls `visit` for each row, in order. */
+  forEach(visit: (group: number, position: number, row: number) => void): void {
+    let row = 0;
+    this.lengths.forEach((length, group) => {
+      for (let position = 0; position < length; position++) visit(group, position, row++);
+    });
+  }
+
+  /** One whole number for each row. */
+  map(value: (group: number, position: number) => number): Int32Array {
+    const values = new Int32Array(this.rows);
+    this.forEach((group, position, row) => (values[row] = value(group, position)));
+    return values;
+  }
+
+  /** Parts one number a row into one array a group. */
+  split(values: Float32Array): Float32Array[] {
+    return this.starts.map((start, group) => values.subarray(start, start + this.lengths[group]!));
+  }
+
+  /** For each row, 1 over the length of its group: the weights that make a sum of rows a sum of group means. */
+  shares(): Float32Array {
+    const shares = new Float32Array(this.rows);
+    this.starts.forEach((start, group) =>
+      shares.fill(1 / this.lengths[group]!, start, start + this.lengths[group]!),
+    );
+    return shares;
+  }
+
+  /** The row in each place of a [groups, longest] table. Places past a group's end repeat its first row. */
+  padded(): Int32Array {
+    const table = new Int32Array(this.count * this.longest);
+    this.starts.forEach((start, group) =>
+      table.fill(start, group * this.longest, (group + 1) * this.longest),
+    );
+    this.forEach((group, position, row) => (table[group * this.longest + position] = row));
+    return table;
+  }
+}
+
+/** [rows, width] → [groups, longest, width]. */
+export function padder(groups: Groups, table: Int32Array = groups.padded()): (x: Tensor) => Tensor {
+  const rows = indices(table);
+  return (x) => reshape(gather(x, rows), [groups.count, groups.longest, x.width]);
+}
+
+/** [groups, longest, width] → [groups, width]. Padding repeats a real row, so it cannot change a maximum. */
+export function maxOfPadded(padded: Tensor): Tensor {
+  return reshape(max(padded, 1), [padded.rows, padded.width]);
+}
+
+/** [groups, longest, width] → [groups, width], leaving the padding out. */
+export function averager(groups: Groups): (padded: Tensor) => Tensor {
+  const { count, longest, lengths } = groups;
+  const shares = new Float32Array(count * longest);
+  lengths.forEach((length, group) => shares.fill(1 / length, group * longest, group * longest + length));
+  const weights = constant(shares, [count, 1, longest]);
+  return (padded) => reshape(matmul(weights, padded), [count, padded.width]);
+}

@@ -1,0 +1,179 @@
+import { rmSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import type { Sentence } from '../corpus/sentence.ts';
+import { writeSentences } from '../corpus/write.ts';
+import { score, type Scores } from '../evaluation/scores.ts';
+import { Batcher } from '../models/batching.ts';
+import { infer } from '../models/inference.ts';
+import { loadWeights, saveWeights } from '../models/weights-file.ts';
+import { ModelFolder } from '../prediction/model-folder.ts';
+import { scope } from '../tensor/ops/index.ts';
+import { saveCheckpoint, type Standing } from './checkpoint.ts';
+import type { EventLog } from './event-log.ts';
+import { Learner } from './learner.ts';
+import type { RunFolder } from './run-folder.ts';
+import type { Setup } from './setup.ts';
+import { StepReporter } from './step-reporter.ts';
+
+const PROGRESS_MILLISECONDS = 1000;
+
+/** The training loop of one run, from wherever it stands to its final scores. */
+export class Trainer {
+  readonly #folder: RunFolder;
+  readonly #log: EventLog;
+  readonly #setup: Setup;
+  readonly #signal: AbortSignal;
+  readonly #batcher: Batcher;
+  readonly #learner: Learner;
+  readonly #reporter: StepReporter;
+  readonly #standing: Standing;
+  readonly #bestWeights: string;
+  #saved: { step: number; at: number };
+
+  constructor(folder: RunFolder, log: EventLog, setup: Setup, signal: AbortSignal) {
+    const { model, config, schedule, standing } = setup;
+    this.#folder = folder;
+    this.#log = log;
+    this.#setup = setup;
+    this.#signal = signal;
+    this.#batcher = new Batcher(model, (message) => log.write({ type: 'notice', message }));
+    this.#learner = new Learner(model, config.training, config.seed, schedule.totalSteps, this.#batcher);
+    this.#reporter = new StepReporter(log, schedule);
+    this.#standing = standing;
+    this.#bestWeights = new ModelFolder(folder.model).weights;
+    this.#saved = { step: standing.step, at: performance.now() };
+  }
+
+  /** When the signal aborts, saves and returns early. */
+  async run(): Promise<void> {
+    try {
+      // An earlier trainer may have died between its checkpoint and this file.
+      this.#saveIfBest();
+      await this.#train();
+      await this.#finish();
+    } catch (error) {
+      if (!this.#signal.aborted || (error as Error).name !== 'AbortError') throw error;
+      if (this.#standing.step > this.#saved.step) this.#checkpoint();
+      this.#log.write({ type: 'stopped', step: this.#standing.step });
+    }
+  }
+
+  async #train(): Promise<void> {
+    const { schedule, config } = this.#setup;
+    const { patience, checkpointMinutes } = config.training;
+    const standing = this.#standing;
+    for (;;) {
+      if (schedule.endsEpoch(standing.step) && standing.evaluatedStep < standing.step) await this.#endEpoch();
+      const outOfPatience = patience > 0 && (standing.watched?.epochsAgo ?? 0) >= patience;
+      if (outOfPatience || standing.step === schedule.totalSteps) return;
+      if (
+        standing.step > this.#saved.step &&
+        performance.now() - this.#saved.at >= checkpointMinutes * 60_000
+      )
+        this.#checkpoint();
+      await setImmediate(undefined, { signal: this.#signal });
+      this.#step();
+    }
+  }
+
+  #step(): void {
+    const { schedule, data, recordNumbers } = this.#setup;
+    const step = ++this.#standing.step;
+    const members = schedule.membersOf(step);
+    const sentences = members.map((index) => data.train[index]!);
+    scope(() =>
+      this.#reporter.add({
+        step,
+        measures: this.#learner.step(sentences, step),
+        learningRate: this.#learner.learningRate(step),
+        records: members.map((index) => recordNumbers[index]!),
+      }),
+    );
+  }
+
+  async #endEpoch(): Promise<void> {
+    const { schedule, config, data } = this.#setup;
+    const standing = this.#standing;
+    const { step } = standing;
+    this.#reporter.flush();
+    const began = performance.now();
+    const { scores: dev, loss: devLoss } = await this.#evaluate('dev', data.dev, { withLoss: true });
+
+    const best = !standing.best || dev.f1 > standing.best.f1;
+    if (best) standing.best = { step, f1: dev.f1 };
+    const value = config.training.stopOn === 'f1' ? dev.f1 : -devLoss;
+    const { watched } = standing;
+    standing.watched =
+      watched && !(value > watched.value)
+        ? { ...watched, epochsAgo: watched.epochsAgo + 1 }
+        : { value, epochsAgo: 0 };
+    standing.evaluatedStep = step;
+
+    this.#log.write({ type: 'evaluated', step, epoch: schedule.epochOf(step), dev, devLoss, best });
+    this.#checkpoint();
+    this.#saveIfBest();
+    this.#reporter.restartClock((performance.now() - began) / 1000);
+  }
+
+  async #finish(): Promise<void> {
+    const { model, data } = this.#setup;
+    const { step, best } = this.#standing;
+    if (best!.step !== step) loadWeights(this.#bestWeights, model.parameters, ['weight']);
+    const predict = async (split: 'dev' | 'test', sentences: Sentence[]): Promise<Scores> => {
+      const { scores, predicted } = await this.#evaluate(split, sentences);
+      await writeSentences(this.#folder.predictions(split), predicted);
+      return scores;
+    };
+    const dev = await predict('dev', data.dev);
+    const test = data.test ? await predict('test', data.test) : null;
+    if (dev.tp + dev.fp === 0)
+      this.#log.write({
+        type: 'notice',
+        message: 'The model predicts no entity on dev. Train for more epochs, or raise the learning rates.',
+      });
+    this.#log.write({ type: 'finished', step, bestStep: best!.step, dev, test });
+    this.#log.sync();
+    // It is three times the size of the model, and a finished run cannot be resumed.
+    rmSync(this.#folder.checkpoint);
+  }
+
+  async #evaluate(
+    split: string,
+    sentences: Sentence[],
+    { withLoss = false } = {},
+  ): Promise<{ scores: Scores; loss: number; predicted: Sentence[] }> {
+    let shown = performance.now();
+    const onBatch = (done: number): void => {
+      if (performance.now() - shown < PROGRESS_MILLISECONDS) return;
+      shown = performance.now();
+      this.#log.write({
+        type: 'progress',
+        task: `Scoring ${split}`,
+        done,
+        total: sentences.length,
+        unit: 'sentences',
+      });
+    };
+    const options = { withLoss, onBatch, batcher: this.#batcher, signal: this.#signal };
+    const { entities, loss } = await infer(this.#setup.model, sentences, options);
+    const gold = sentences.map((sentence) => sentence.entities);
+    const predicted = sentences.map((sentence, index) => ({ ...sentence, entities: entities[index]! }));
+    return { scores: score(gold, entities), loss, predicted };
+  }
+
+  #checkpoint(): void {
+    // The log must hold every step that the checkpoint does, since a resumed run will not take them again.
+    this.#reporter.flush();
+    this.#log.sync();
+    const { step } = this.#standing;
+    saveCheckpoint(this.#folder.checkpoint, this.#setup.model.parameters, this.#standing);
+    this.#log.write({ type: 'checkpoint', step });
+    this.#saved = { step, at: performance.now() };
+    this.#reporter.restartClock();
+  }
+
+  #saveIfBest(): void {
+    const { best, step } = this.#standing;
+    if (best?.step === step) saveWeights(this.#bestWeights, this.#setup.model.parameters, ['weight']);
+  }
+}

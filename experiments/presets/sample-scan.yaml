@@ -1,0 +1,16 @@
+# SCAN-Net with a tiny encoder, on the bundled corpus and its own trees. It needs no download and takes seconds.
+dataset: sample
+encoder: tiny
+model:
+  type: scan
+  variant: hard
+  heads: 4
+  eta: 0.5
+  dropout: 0.1
+training:
+  epochs: 16
+  batchSize: 4
+  learningRate: 3.0e-3
+  encoderLearningRate: 2.0e-3
+  weightDecay: 0.01
+  clip: 1
