@@ -12,7 +12,13 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandFile
   open: ['Open the desktop app', () => import('./commands/open.ts')],
   serve: ['Serve the same interface to a browser', () => import('./commands/serve.ts')],
   score: ['Score predictions against a gold corpus', () => import('./commands/score.ts')],
-  // train: ['Train a model from a preset or a config file', () => import('./commands/train.ts')],
+  train: ['Train a model from a preset or a config file', () => import('./commands/train.ts')],
+  resume: ['Continue a run from its last checkpoint', () => import('./commands/resume.ts')],
+  runs: ['List, inspect, stop, delete, export and import runs', () => import('./commands/runs.ts')],
+  slurm: ['Show or change how runs are sent to Slurm', () => import('./commands/slurm.ts')],
+  presets: ['List the presets, or print one as a config file', () => import('./commands/presets.ts')],
+  study: ['Run variants with several seeds, and compare them', () => import('./commands/study.ts')],
+  report: ["Print a study's tables as Markdown, CSV or LaTeX", () => import('./commands/report.ts')],
 };
 
 const program = new Command('spanlab')

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { defaultWorkspace } from '../core/paths.ts';
+import { catchUp } from '../core/runs/catch-up.ts';
 import { Workspace } from '../core/store/workspace.ts';
 
 /** The folder that `--workspace` or `SPANLAB_HOME` names. */
@@ -12,5 +13,6 @@ export function workspacePath(command: Command): string {
 export async function openWorkspace(command: Command): Promise<Workspace> {
   const workspace = new Workspace(workspacePath(command));
   process.once('exit', () => workspace.close());
+  await catchUp(workspace);
   return workspace;
 }

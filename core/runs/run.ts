@@ -18,9 +18,17 @@ export const RUNNERS = ['local', 'slurm'] as const;
 export type RunnerName = (typeof RUNNERS)[number];
 
 /** Where a run's trainer is, from when a runner takes the run until the trainer has gone. */
-export type Placement =
-  /** `device` is `cpu` or the id of a card. */
-  { runner: 'local'; device: string; machine: string; pid: number } | { runner: 'slurm'; job: string };
+export type Placement = { since: number } & (
+  | { runner: 'local'; /** `cpu`, or the id of a card. */ device: string; machine: string; pid: number }
+  | { runner: 'slurm'; job: string; folder: string }
+);
+
+/** Bytes in the run's folder. The checkpoint and the model are part of the total, and 0 when absent. */
+export interface DiskUse {
+  total: number;
+  checkpoint: number;
+  model: number;
+}
 
 /** What a run was made with, beyond its config. */
 export interface Provenance {
@@ -63,6 +71,10 @@ export interface Run {
   logOffset: number;
   startedAt: number | null;
   endedAt: number | null;
+  lastEventAt: number | null;
+  /** Time spent training, without waits and pauses. */
+  seconds: number;
+  disk: DiskUse;
   engine: EngineReport | null;
   plan: Plan | null;
   /** What the trainer is doing when it is not taking steps, such as a download. */
@@ -84,4 +96,44 @@ export function isActive({ status }: Pick<Run, 'status'>): boolean {
 
 export function isResumable(run: Pick<Run, 'status'>): boolean {
   return !isActive(run) && run.status !== 'finished';
+}
+
+/** A queued run of which nothing is known but what is given. */
+export function newRun(
+  given: Pick<Run, 'id' | 'name' | 'config' | 'dataset' | 'provenance'> & Partial<Run>,
+): Run {
+  return {
+    tags: [],
+    note: '',
+    createdAt: Date.now(),
+    status: 'queued',
+    runner: 'local',
+    position: 0,
+    visibleCards: null,
+    placement: null,
+    waitingFor: null,
+    stopping: null,
+    outcome: null,
+    error: null,
+    logOffset: 0,
+    startedAt: null,
+    endedAt: null,
+    lastEventAt: null,
+    seconds: 0,
+    disk: { total: 0, checkpoint: 0, model: 0 },
+    engine: null,
+    plan: null,
+    progress: null,
+    step: 0,
+    epoch: 0,
+    metrics: null,
+    bestStep: null,
+    dev: null,
+    test: null,
+    ...given,
+  };
+}
+
+export function secondsLeft({ status, metrics }: Run): number | null {
+  return status === 'running' && metrics ? metrics.secondsLeft : null;
 }

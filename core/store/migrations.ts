@@ -1,8 +1,13 @@
 import { rmSync } from 'node:fs';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { UserError } from '../errors.ts';
+import { CASE_TABLES } from './cases.ts';
+import { HISTORY_TABLES } from './history.ts';
+import { IMPORT_TABLES } from './imports.ts';
 import { METRIC_TABLES } from './metrics.ts';
+import { PREDICTION_TABLES } from './predictions.ts';
 import { RUN_TABLES } from './runs.ts';
+import { STUDY_TABLES } from './studies.ts';
 
 const WORKSPACE_TABLES = `
   CREATE TABLE changes (topic TEXT PRIMARY KEY, version INTEGER NOT NULL) STRICT;
@@ -15,6 +20,11 @@ export const MIGRATIONS: readonly string[] = [
     WORKSPACE_TABLES,
     RUN_TABLES,
     METRIC_TABLES,
+    HISTORY_TABLES,
+    PREDICTION_TABLES,
+    STUDY_TABLES,
+    IMPORT_TABLES,
+    CASE_TABLES,
     // One line for each module that has tables.
   ].join(''),
 ];

@@ -9,7 +9,8 @@ export const RUN_TABLES = `
     config TEXT NOT NULL, dataset TEXT NOT NULL, provenance TEXT NOT NULL, createdAt INTEGER NOT NULL,
     status TEXT NOT NULL, runner TEXT NOT NULL, position INTEGER NOT NULL, visibleCards TEXT,
     placement TEXT, waitingFor TEXT, stopping TEXT, outcome TEXT, error TEXT,
-    logOffset INTEGER NOT NULL, startedAt INTEGER, endedAt INTEGER, engine TEXT, plan TEXT, progress TEXT,
+    logOffset INTEGER NOT NULL, startedAt INTEGER, endedAt INTEGER, lastEventAt INTEGER,
+    seconds REAL NOT NULL, disk TEXT NOT NULL, engine TEXT, plan TEXT, progress TEXT,
     step INTEGER NOT NULL, epoch INTEGER NOT NULL, metrics TEXT, bestStep INTEGER, dev TEXT, test TEXT
   ) STRICT;
   CREATE INDEX runs_by_status ON runs (status, position);
@@ -21,6 +22,7 @@ const JSON_COLUMNS: ReadonlySet<string> = new Set<keyof Run>([
   'dataset',
   'provenance',
   'placement',
+  'disk',
   'engine',
   'plan',
   'progress',
@@ -41,7 +43,7 @@ function toRow(fields: Partial<Run>): Row {
 }
 
 function selectRuns({ db }: Workspace, clauses: string, ...parameters: string[]): Run[] {
-  const rows = db.prepare<string[], Row>(`SELECT * FROM runs ${clauses}`).all(...parameters);
+  const rows = db.prepare<unknown[], Row>(`SELECT * FROM runs ${clauses}`).all(...parameters);
   for (const row of rows) {
     for (const column of JSON_COLUMNS)
       if (row[column] !== null) row[column] = JSON.parse(row[column] as string);
@@ -57,6 +59,10 @@ export function listRuns(workspace: Workspace): Run[] {
 /** The queued and running runs, in the order of the queue. */
 export function activeRuns(workspace: Workspace): Run[] {
   return selectRuns(workspace, "WHERE status IN ('queued', 'running') ORDER BY position");
+}
+
+export function runsOnData(workspace: Workspace, fingerprint: string): Run[] {
+  return selectRuns(workspace, "WHERE dataset ->> 'fingerprint' = ? ORDER BY createdAt", fingerprint);
 }
 
 export function findRun(workspace: Workspace, id: string): Run | undefined {
@@ -95,4 +101,8 @@ export function removeRun(workspace: Workspace, id: string): void {
 /** The position behind every run. */
 export function endOfQueue({ db }: Workspace): number {
   return db.prepare<[], number>('SELECT coalesce(max(position), 0) + 1 FROM runs').pluck().get()!;
+}
+
+export function diskUseOfRuns({ db }: Workspace): number {
+  return db.prepare<[], number>("SELECT total(disk ->> 'total') FROM runs").pluck().get()!;
 }

@@ -8,7 +8,7 @@ import { explainStorageFault, isLocal } from './file-system.ts';
 import { checkVersion, migrate } from './migrations.ts';
 
 /** What a write changes, so that live views know what to fetch again. */
-export type Topic = 'runs' | 'datasets' | 'studies' | 'cases' | 'settings';
+export type Topic = 'runs' | 'datasets' | 'studies' | 'analysis' | 'cases' | 'settings';
 
 const BUSY_TIMEOUT_MS = 60_000;
 

@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { UserError } from '../core/errors.ts';
+import { formatScore } from '../core/format.ts';
+import { isActive, type Run } from '../core/runs/run.ts';
+import type { Workspace } from '../core/store/workspace.ts';
+import { detachRuns, followRuns } from './follow.ts';
+import { print, table } from './output.ts';
+
+/** A run as `--json` gives it. */
+export function runResult(run: Run): Record<string, unknown> {
+  return {
+    run: run.id,
+    name: run.name,
+    status: run.status,
+    step: run.step,
+    totalSteps: run.plan?.totalSteps ?? null,
+    engine: run.engine?.engine ?? null,
+    device: run.engine?.device ?? null,
+    seconds: run.seconds,
+    dev: run.dev,
+    test: run.test,
+    error: run.error,
+  };
+}
+
+/** The run's status in a sentence, and its scores at the checkpoint that is best on dev. */
+export function describeRun(run: Run): string {
+  const steps = run.plan ? ` at step ${run.step} of ${run.plan.totalSteps}` : '';
+  const where = run.engine ? `, with ${run.engine.engine} on the ${run.engine.device.toUpperCase()}` : '';
+  const rows = (['dev', 'test'] as const).flatMap((split) => {
+    const scores = run[split];
+    return scores ? [[split, ...[scores.precision, scores.recall, scores.f1].map(formatScore)]] : [];
+  });
+  const heading = `Run ${run.id} is ${run.status}${steps}${where}.`;
+  return rows.length > 0 ? `${heading}\n${table(['', 'Precision', 'Recall', 'F1'], rows)}` : heading;
+}
+
+/** Sees a queued run to its end, unless `--detach` is given, and prints it. Anything short of the end is an error. */
+export async function trainAndPrint(command: Command, workspace: Workspace, id: string): Promise<void> {
+  const { detach } = command.opts();
+  const [run] = (await (detach ? detachRuns : followRuns)(workspace, [id])) as [Run];
+  print(command, runResult(run), () => describeRun(run));
+  if (run.status === 'finished' || isActive(run)) return;
+  throw new UserError(run.error ?? `The run is ${run.status}. \`spanlab resume ${run.id}\` continues it.`);
+}

@@ -1,0 +1,34 @@
+import { statfsSync } from 'node:fs';
+import { sizeOf } from '../runs/files.ts';
+import { queueFault } from '../runs/host.ts';
+import { hasSlurm } from '../runs/slurm/commands.ts';
+import { slurmSchema } from '../runs/slurm/schema.ts';
+import { saveSlurmSettings, slurmSettings } from '../runs/slurm/settings.ts';
+import { isLocal } from '../store/file-system.ts';
+import { diskUseOfRuns } from '../store/runs.ts';
+import { VERSION } from '../version.ts';
+import { procedure } from './procedure.ts';
+
+export const settings = {
+  workspace: procedure.handler(({ context: { workspace } }) => {
+    const { bavail, bsize } = statfsSync(workspace.path);
+    return {
+      path: workspace.path,
+      version: VERSION,
+      onNetwork: !isLocal(workspace.path),
+      storeBytes: sizeOf(workspace.db.name) + sizeOf(`${workspace.db.name}-wal`),
+      runBytes: diskUseOfRuns(workspace),
+      freeBytes: bavail * bsize,
+      queueFault: queueFault(workspace),
+    };
+  }),
+
+  slurm: procedure.handler(async ({ context: { workspace } }) => ({
+    available: await hasSlurm(),
+    settings: slurmSettings(workspace),
+  })),
+
+  saveSlurm: procedure
+    .input(slurmSchema)
+    .handler(({ input, context: { workspace } }) => saveSlurmSettings(workspace, input)),
+};

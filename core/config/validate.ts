@@ -1,0 +1,119 @@
+import { LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
+import { messageOf, UserError } from '../errors.ts';
+import { isMapping, keysOf, shapeOf } from './describe.ts';
+import { nearest } from './nearest.ts';
+import { type Config, configSchema } from './schema.ts';
+
+export const MAX_SETTINGS_LENGTH = 1_000_000;
+
+export interface Issue {
+  /** The dotted path of the key at fault, or '' for the whole. */
+  path: string;
+  message: string;
+}
+
+/** Reads YAML, and so JSON. A key with no value counts as absent. */
+export function parseSettings(text: string, source: string): unknown {
+  if (text.length > MAX_SETTINGS_LENGTH) {
+    throw new UserError(`${source} is too large to be settings. The limit is 1 MB.`);
+  }
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text.replaceAll(/\r\n?/g, '\n'), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+  });
+  const [fault] = document.errors;
+  if (fault) {
+    const { line } = lineCounter.linePos(fault.pos[0]);
+    throw new UserError(`${source}, line ${line}, is not valid YAML or JSON: ${fault.message}.`);
+  }
+  try {
+    return document.toJS({ reviver: (_, value) => value ?? undefined });
+  } catch (error) {
+    throw new UserError(`${source} is not valid YAML or JSON: ${messageOf(error)}.`);
+  }
+}
+
+/** What a union's alternative takes, judged by how it refused a value of another kind. */
+function expectation([issue]: z.core.$ZodIssue[]): string | undefined {
+  if (issue?.path.length !== 0) return undefined;
+  if (issue.code === 'invalid_value') return issue.values.join(', ');
+  return issue.code === 'invalid_type' ? (KINDS[issue.expected] ?? issue.expected) : undefined;
+}
+
+const KINDS: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  object: 'a section of `key: value` lines',
+  record: 'a section of `key: value` lines',
+  array: 'a list',
+};
+
+function explain(issue: z.core.$ZodIssue, within: PropertyKey[], validKeys: () => string[]): Issue[] {
+  const parts = [...within, ...issue.path];
+  const path = parts.join('.');
+  const expected = (what: string | undefined, found: unknown): Issue[] => {
+    const shown = isMapping(found)
+      ? 'a section'
+      : Array.isArray(found)
+        ? 'a list'
+        : typeof found === 'string'
+          ? `"${found.slice(0, 80)}"`
+          : found;
+    return [
+      {
+        path,
+        message: found === undefined ? `Missing. It takes ${what}.` : `Expected ${what}, not ${shown}.`,
+      },
+    ];
+  };
+  switch (issue.code) {
+    case 'unrecognized_keys':
+      return issue.keys.slice(0, 20).map((key) => {
+        const typed = [...parts, key].join('.');
+        const meant = nearest(typed, validKeys());
+        const advice =
+          meant === typed ? 'Write each part of a dotted key as a section.' : `Did you mean ${meant}?`;
+        return { path: typed, message: `Unknown key. ${advice}` };
+      });
+    case 'invalid_type':
+      return expected(KINDS[issue.expected] ?? issue.expected, issue.input);
+    case 'invalid_value':
+      return expected(`one of ${issue.values.join(', ')}`, issue.input);
+    case 'invalid_union': {
+      const attempted = issue.errors.find((errors) => !expectation(errors));
+      if (attempted) return attempted.flatMap((inner) => explain(inner, parts, validKeys));
+      if (issue.errors.length > 0) return expected(issue.errors.map(expectation).join(' or '), issue.input);
+    }
+  }
+  return [{ path, message: issue.message.replace(/\.?$/, '.') }];
+}
+
+function check<Value>(schema: z.ZodType<Value>, raw: unknown): { value: Value } | { issues: Issue[] } {
+  const { data, error } = schema.safeParse(raw, { reportInput: true });
+  if (!error) return { value: data };
+  const validKeys = (): string[] => [...keysOf(shapeOf(schema), raw).keys()];
+  return { issues: error.issues.flatMap((issue) => explain(issue, [], validKeys)) };
+}
+
+/** The value with its defaults, or a `UserError` that names each key at fault. */
+export function parseWith<Value>(schema: z.ZodType<Value>, raw: unknown, source: string): Value {
+  const result = check(schema, raw);
+  if ('value' in result) return result.value;
+  const lines = result.issues.map(({ path, message }) => `  ${path ? `${path}: ` : ''}${message}`);
+  throw new UserError([`${source} is not valid:`, ...lines].join('\n'));
+}
+
+export function parseConfig(raw: unknown, source = 'The config'): Config {
+  return parseWith(configSchema, raw, source);
+}
+
+/** As `parseConfig`, for a form that shows each issue beside its field. */
+export function checkConfig(raw: unknown): { config: Config } | { issues: Issue[] } {
+  const result = check(configSchema, raw);
+  return 'value' in result ? { config: result.value } : result;
+}

@@ -1,0 +1,123 @@
+import { randomInt } from 'node:crypto';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { dirname, isAbsolute } from 'node:path';
+import type { Config } from '../config/schema.ts';
+import { differences } from '../config/settings.ts';
+import { SPLITS } from '../corpus/sentence.ts';
+import { UserError } from '../errors.ts';
+import type { OnProgress } from '../progress.ts';
+import { resolveDataset, type ResolvedDataset } from '../store/dataset-jobs.ts';
+import { addLogLine } from '../store/history.ts';
+import { endOfQueue, insertRun, runsOnData } from '../store/runs.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { RUN_FORMAT, type RunFolder, type RunManifest } from '../training/run-folder.ts';
+import { VERSION } from '../version.ts';
+import { diskUse } from './files.ts';
+import { newRun, type Run, type RunnerName } from './run.ts';
+
+/** A config that has passed its checks, with its data at hand. */
+export interface PreparedRun {
+  config: Config;
+  dataset: ResolvedDataset;
+}
+
+function checkEncoder({ encoder }: Config): void {
+  if (isAbsolute(encoder) && !existsSync(encoder)) {
+    throw new UserError(`encoder: the folder ${encoder} does not exist.`);
+  }
+}
+
+/** Checks every config and reads each dataset once, so that a fault is found before any run is queued. */
+export async function prepareRuns(
+  workspace: Workspace,
+  configs: readonly Config[],
+  options: { onProgress?: OnProgress; signal?: AbortSignal } = {},
+): Promise<PreparedRun[]> {
+  configs.forEach(checkEncoder);
+  const datasets = new Map<string, ResolvedDataset>();
+  const prepared: PreparedRun[] = [];
+  for (const config of configs) {
+    const key = JSON.stringify(config.dataset);
+    const dataset = datasets.get(key) ?? (await resolveDataset(workspace, config.dataset, options));
+    if (dataset.types.length === 0) {
+      throw new UserError(
+        `dataset: the training set of ${dataset.name} has no entities, so there is nothing to learn.`,
+      );
+    }
+    datasets.set(key, dataset);
+    prepared.push({ config, dataset });
+  }
+  return prepared;
+}
+
+/** Settings that change neither what is learnt nor how. The data is compared by its fingerprint, not its name. */
+const INCIDENTAL = /^(dataset(\..+)?|threads|training\.checkpointMinutes)$/;
+
+/** A run of the same experiment: a finished one if there is one, else the one that got furthest. */
+export function findSameRun(workspace: Workspace, { config, dataset }: PreparedRun): Run | undefined {
+  const progress = (run: Run): number => (run.status === 'finished' ? Number.MAX_SAFE_INTEGER : run.step);
+  return runsOnData(workspace, dataset.fingerprint)
+    .filter((run) => run.config.seed === config.seed)
+    .filter((run) => differences([run.config, config]).every(({ path }) => INCIDENTAL.test(path)))
+    .toSorted((a, b) => progress(b) - progress(a))[0];
+}
+
+/** Short enough to type, and random so that runs from different workspaces can meet. No id reads as a number. */
+export function newId(): string {
+  const [letters, digits] = ['bcdfghjkmnpqrstvwxz', '23456789'];
+  const pick = (symbols: string): string => symbols[randomInt(symbols.length)]!;
+  return pick(letters) + Array.from({ length: 7 }, () => pick(letters + digits)).join('');
+}
+
+function writeFolder(folder: RunFolder, manifest: RunManifest, { files }: ResolvedDataset): void {
+  mkdirSync(dirname(folder.data('train')), { recursive: true });
+  for (const split of SPLITS) {
+    if (files[split]) writeFileSync(folder.data(split), files[split], { flush: true });
+  }
+  writeFileSync(folder.manifest, `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
+}
+
+export interface QueueOptions {
+  runner?: RunnerName;
+  preset?: string;
+  tags?: string[];
+}
+
+/** Makes the run's folder, with its own copy of the data, and puts the run at the end of the queue. */
+export function queueRun(workspace: Workspace, prepared: PreparedRun, options: QueueOptions = {}): Run {
+  const { config } = prepared;
+  const { runner = 'local', preset, tags = [] } = options;
+  const dataset = { name: prepared.dataset.name, fingerprint: prepared.dataset.fingerprint };
+  const id = newId();
+  const folder = workspace.runFolder(id);
+  return workspace.write('runs', () => {
+    try {
+      writeFolder(folder, { format: RUN_FORMAT, config, dataset }, prepared.dataset);
+      const run = newRun({
+        id,
+        name: config.name || preset || `${config.model.variant} on ${dataset.name}`,
+        tags,
+        config,
+        dataset,
+        provenance: {
+          spanlab: VERSION,
+          node: process.versions.node,
+          platform: `${process.platform}-${process.arch}`,
+          machine: hostname(),
+          preset,
+        },
+        runner,
+        position: endOfQueue(workspace),
+        visibleCards: process.env.CUDA_VISIBLE_DEVICES ?? null,
+        disk: diskUse(folder),
+      });
+      insertRun(workspace, run);
+      for (const warning of prepared.dataset.warnings) addLogLine(workspace, id, warning);
+      return run;
+    } catch (error) {
+      rmSync(folder.path, { recursive: true, force: true });
+      throw error;
+    }
+  });
+}

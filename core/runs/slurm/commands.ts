@@ -1,0 +1,53 @@
+import { execFile, type ExecFileException } from 'node:child_process';
+import { promisify } from 'node:util';
+import { UserError } from '../../errors.ts';
+
+/** Runs one of Slurm's commands, without a shell, and returns its output. */
+export async function slurm(command: 'sbatch' | 'squeue' | 'scancel', args: string[]): Promise<string> {
+  // A user's SQUEUE_ defaults could hide jobs, and which cards a job sees is for Slurm to say.
+  const kept = Object.entries(process.env).filter(([name]) => !/^(SQUEUE_|CUDA_VISIBLE_DEVICES$)/.test(name));
+  try {
+    const options = { env: Object.fromEntries(kept), timeout: 60_000, maxBuffer: 2 ** 26 };
+    return (await promisify(execFile)(command, args, options)).stdout;
+  } catch (error) {
+    const { code, killed, stderr } = error as ExecFileException;
+    if (code === 'ENOENT') {
+      throw new UserError(
+        `Slurm's ${command} is not on the PATH. Start Spanlab on a login node of the cluster.`,
+      );
+    }
+    throw new UserError(killed ? `${command} timed out.` : `${command} failed: ${String(stderr).trim()}`);
+  }
+}
+
+export interface Job {
+  id: string;
+  /** Such as PENDING or OUT_OF_MEMORY. */
+  state: string;
+  reason: string;
+  folder: string;
+}
+
+/** All the user's jobs in one query. Slurm remembers one that has ended for a few minutes, with or without `sacct`. */
+export async function listJobs(): Promise<Job[]> {
+  const table = await slurm('squeue', [
+    '--me',
+    '--all',
+    '--states=all',
+    '--noheader',
+    '--format=%i|%T|%r|%Z',
+  ]);
+  return [...table.matchAll(/^(.*?)\|(.*?)\|(.*?)\|(.*)$/gm)].map(([, id, state, reason, folder]) => ({
+    id: id!,
+    state: state!,
+    reason: reason!,
+    folder: folder!,
+  }));
+}
+
+export function hasSlurm(): Promise<boolean> {
+  return slurm('sbatch', ['--version']).then(
+    () => true,
+    () => false,
+  );
+}
