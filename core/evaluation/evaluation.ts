@@ -8,8 +8,8 @@ export type RunMatches = readonly (readonly Match[])[];
 export interface Evaluation {
   sentences: readonly Sentence[];
   runs: readonly RunMatches[];
-  /** The `nameOf` each training entity. Without it, no entity is known to be seen or unseen. */
-  trainingNames?: ReadonlySet<string>;
+  /** Whether this is the `nameOf` some training entity. */
+  isSeen: (name: string) => boolean;
 }
 
 export function matchRun(sentences: readonly Sentence[], predicted: readonly Entity[][]): RunMatches {

@@ -1,7 +1,7 @@
+import { type Nesting, nestingOf } from '../corpus/nesting.ts';
 import type { Entity } from '../corpus/sentence.ts';
 import { type Evaluation, nameOf } from './evaluation.ts';
 import { lengthOf, type Match } from './matching.ts';
-import { type Nesting, nestingOf } from './nesting.ts';
 
 export const FACETS = ['type', 'nesting', 'role', 'depth', 'entityLength', 'sentenceLength', 'seen'] as const;
 export type Facet = (typeof FACETS)[number];
@@ -32,32 +32,25 @@ function ranges(starts: number[], measure: (placed: Placed) => number): Buckets 
 
 export const BUCKETS: Record<Facet, Buckets> = {
   type: { bucketOf: ({ entity }) => entity.type },
-  nesting: {
-    names: ['flat', 'nested'],
-    bucketOf: ({ inside, around }) => (inside + around > 0 ? 'nested' : 'flat'),
-  },
+  nesting: { names: ['flat', 'nested'], bucketOf: ({ nested }) => (nested ? 'nested' : 'flat') },
   role: {
-    names: ['outer', 'middle', 'inner'],
-    bucketOf({ inside, around }) {
-      if (inside > 0) return around > 0 ? 'middle' : 'inner';
-      return around > 0 ? 'outer' : undefined;
-    },
+    names: ['outer', 'inner'],
+    bucketOf: ({ nested, depth }) => (depth > 1 ? 'inner' : nested ? 'outer' : undefined),
   },
-  depth: ranges([1, 2, 3, 4], ({ inside }) => inside + 1),
+  depth: ranges([1, 2, 3, 4], ({ depth }) => depth),
   entityLength: ranges([1, 2, 3, 4, 5, 7, 10], ({ entity }) => lengthOf(entity)),
   sentenceLength: ranges([1, 11, 21, 31, 41, 61], ({ tokens }) => tokens.length),
   seen: {
     names: ['seen', 'unseen'],
-    bucketOf: ({ tokens, entity }, { trainingNames }) =>
-      trainingNames && (trainingNames.has(nameOf(tokens, entity)) ? 'seen' : 'unseen'),
+    bucketOf: ({ tokens, entity }, { isSeen }) => (isSeen(nameOf(tokens, entity)) ? 'seen' : 'unseen'),
   },
 };
 
 /** The entities of one side of a sentence, each with the match that it belongs to. */
 export function place(tokens: readonly string[], matches: readonly Match[], side: Side): [Match, Placed][] {
   const present = matches.filter((match) => match[side]);
-  return nestingOf(present.map((match) => match[side]!)).map(({ inside, around }, index) => [
+  return nestingOf(present.map((match) => match[side]!)).map(({ depth, nested }, index) => [
     present[index]!,
-    { inside, around, entity: present[index]![side]!, tokens },
+    { depth, nested, entity: present[index]![side]!, tokens },
   ]);
 }

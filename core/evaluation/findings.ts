@@ -35,7 +35,7 @@ function errorKey({ gold, predicted }: Match): string {
 }
 
 /** How many of the runs make an error of this sentence. */
-export function errorCounter(runs: readonly RunMatches[], sentence: number): (match: Match) => number {
+function errorCounter(runs: readonly RunMatches[], sentence: number): (match: Match) => number {
   const counts = new Map<string, number>();
   const add = (key: string): unknown => counts.set(key, (counts.get(key) ?? 0) + 1);
   for (const run of runs) {
@@ -124,4 +124,41 @@ export function sortFindings({ runs }: Evaluation, findings: readonly Findings[]
     .map((found) => ({ found, rank: rank(found) }))
     .sort((a, b) => a.rank - b.rank)
     .map(({ found }) => found);
+}
+
+export interface ShownMatch extends Match {
+  /** Whether it is one of the findings. */
+  hit: boolean;
+  /** How many of the runs make this error. */
+  repeats: number;
+}
+
+/** A sentence with each run's matches, ready to be drawn. */
+export interface ShownSentence {
+  index: number;
+  tokens: string[];
+  runs: ShownMatch[][];
+  /** The rivals' matches. Their hits are the gold entities of the findings. */
+  rivals: ShownMatch[][];
+}
+
+export function showFindings(
+  { sentences, runs }: Evaluation,
+  { sentence, hits }: Findings,
+  rivals: readonly RunMatches[] = [],
+): ShownSentence {
+  const show = (side: readonly RunMatches[], isHit: (match: Match) => boolean): ShownMatch[][] => {
+    const repeats = errorCounter(side, sentence);
+    return side.map((run) =>
+      run[sentence]!.map((match) => ({ ...match, hit: isHit(match), repeats: repeats(match) })),
+    );
+  };
+  const found = new Set(hits.flatMap((places, run) => places.map((index) => runs[run]![sentence]![index]!)));
+  const keys = new Set([...found].map(errorKey));
+  return {
+    index: sentence,
+    tokens: sentences[sentence]!.tokens,
+    runs: show(runs, (match) => found.has(match)),
+    rivals: show(rivals, (match) => keys.has(errorKey(match))),
+  };
 }

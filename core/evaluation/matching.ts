@@ -1,3 +1,4 @@
+import { byPosition } from '../corpus/nesting.ts';
 import { type Entity, entityKey } from '../corpus/sentence.ts';
 import { distinctEntities } from './scores.ts';
 
@@ -41,19 +42,19 @@ function pairOf(gold: Entity, predicted: Entity): Pair {
 }
 
 /** An order that depends on the entities alone, never on how they were listed. */
-function byPosition(a: Entity, b: Entity): number {
-  if (a.start !== b.start || a.end !== b.end) return a.start - b.start || b.end - a.end;
+function inOrder(a: Entity, b: Entity): number {
+  if (a.start !== b.start || a.end !== b.end) return byPosition(a, b);
   const [first, second] = [entityKey(a), entityKey(b)];
   return first < second ? -1 : Number(first > second);
 }
 
 /** Sweeps from left to right, so that a long document costs its overlaps and not all its pairs. */
 function overlappingPairs(gold: readonly Entity[], predicted: readonly Entity[]): Pair[] {
-  const waiting = predicted.toSorted(byPosition);
+  const waiting = predicted.toSorted(inOrder);
   const pairs: Pair[] = [];
   let open: Entity[] = [];
   let next = 0;
-  for (const entity of gold.toSorted(byPosition)) {
+  for (const entity of gold.toSorted(inOrder)) {
     while (next < waiting.length && waiting[next]!.start < entity.end) open.push(waiting[next++]!);
     open = open.filter(({ end }) => end > entity.start);
     for (const prediction of open) pairs.push(pairOf(entity, prediction));
@@ -88,5 +89,5 @@ export function matchEntities(gold: readonly Entity[], predicted: readonly Entit
   }
   for (const entity of missed) matches.push({ kind: 'missed', gold: entity });
   for (const entity of spurious) matches.push({ kind: 'spurious', predicted: entity });
-  return matches.sort((a, b) => byPosition(a.gold ?? a.predicted!, b.gold ?? b.predicted!));
+  return matches.sort((a, b) => inOrder(a.gold ?? a.predicted!, b.gold ?? b.predicted!));
 }

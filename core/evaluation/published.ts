@@ -3,7 +3,7 @@ import { z } from 'zod';
 const percent = z.number().min(0).max(100);
 
 /** Precision, recall and F1 in percent, as printed. Some papers give F1 alone. */
-const figures = z.tuple([percent.nullable(), percent.nullable(), percent]);
+const figures = z.tuple([percent.nullable().default(null), percent.nullable().default(null), percent]);
 
 const experiment = z.strictObject({
   /** Where it stands in the paper, such as `Table 4`. */
@@ -12,7 +12,13 @@ const experiment = z.strictObject({
   encoder: z.string(),
   note: z.string().optional(),
   systems: z.array(
-    z.strictObject({ name: z.string(), total: figures, types: z.record(z.string(), figures).optional() }),
+    z.strictObject({
+      name: z.string(),
+      total: figures,
+      types: z.record(z.string(), figures).optional(),
+      /** The preset that has this system's settings. */
+      preset: z.string().optional(),
+    }),
   ),
 });
 

@@ -17,7 +17,7 @@ experiments:
       - { name: Fu et al., total: [86.70, 86.50, 86.60] }
       - { name: Xu et al., total: [86.90, 85.80, 86.30] }
       - { name: Gao et al., total: [84.88, 85.78, 85.33] }
-      - { name: CBAM-RoPE-BAM, total: [86.96, 86.36, 86.66] }
+      - { name: CBAM-RoPE-BAM, total: [86.96, 86.36, 86.66], preset: ace2004-span }
   table-2-ace2005:
     label: Table 2
     dataset: ACE2005
@@ -32,7 +32,7 @@ experiments:
       - { name: Fu et al., total: [84.50, 86.40, 85.40] }
       - { name: Xu et al., total: [85.70, 85.20, 85.40] }
       - { name: Gao et al., total: [84.23, 86.15, 85.18] }
-      - { name: CBAM-RoPE-BAM, total: [84.94, 86.73, 85.83] }
+      - { name: CBAM-RoPE-BAM, total: [84.94, 86.73, 85.83], preset: ace2005-span }
   table-2-genia:
     label: Table 2
     dataset: GENIA
@@ -46,7 +46,7 @@ experiments:
       - { name: Fu et al., total: [78.20, 78.20, 78.20] }
       - { name: Xu et al., total: [80.30, 78.90, 79.60] }
       - { name: Gao et al., total: [80.62, 80.68, 80.65] }
-      - { name: CBAM-RoPE-BAM, total: [82.35, 80.33, 81.33] }
+      - { name: CBAM-RoPE-BAM, total: [82.35, 80.33, 81.33], preset: genia-span }
   table-3-msra:
     label: Table 3
     dataset: MSRA
@@ -58,7 +58,7 @@ experiments:
       - { name: Gui et al., total: [94.50, 92.93, 93.71] }
       - { name: Kong et al., total: [93.51, 92.51, 93.01] }
       - { name: Wu et al., total: [94.92, 94.19, 94.55] }
-      - { name: CBAM-RoPE-BAM, total: [95.83, 95.76, 95.79] }
+      - { name: CBAM-RoPE-BAM, total: [95.83, 95.76, 95.79], preset: msra-span }
   table-3-resume:
     label: Table 3
     dataset: Resume
@@ -70,7 +70,7 @@ experiments:
       - { name: Gui et al., total: [95.37, 94.84, 95.11] }
       - { name: Kong et al., total: [94.69, 95.21, 94.95] }
       - { name: Wu et al., total: [95.63, 95.52, 95.58] }
-      - { name: CBAM-RoPE-BAM, total: [96.62, 96.32, 96.47] }
+      - { name: CBAM-RoPE-BAM, total: [96.62, 96.32, 96.47], preset: resume-span }
   table-4:
     label: Table 4
     dataset: ACE2004

@@ -12,7 +12,7 @@ experiments:
       - { name: Luan et al., total: [null, null, 84.7] }
       - { name: Yu et al. *, total: [85.42, 85.92, 85.67] }
       - { name: Li et al. *, total: [86.38, 85.07, 85.72] }
-      - { name: SCAN-Net, total: [86.91, 85.11, 86.0] }
+      - { name: SCAN-Net, total: [86.91, 85.11, 86.0], preset: ace2004-scan }
   table-4-ace2005:
     label: Table 4
     dataset: ACE2005
@@ -26,7 +26,7 @@ experiments:
       - { name: Yan et al., total: [83.16, 86.38, 84.74] }
       - { name: Li et al., total: [null, null, 84.30] }
       - { name: Yang et al., total: [84.61, 86.43, 85.53] }
-      - { name: SCAN-Net, total: [85.98, 85.45, 85.71] }
+      - { name: SCAN-Net, total: [85.98, 85.45, 85.71], preset: ace2005-scan }
   table-4-genia:
     label: Table 4
     dataset: GENIA
@@ -40,7 +40,7 @@ experiments:
       - { name: Yan et al., total: [78.87, 79.6, 79.23] }
       - { name: Li et al., total: [null, null, 78.30] }
       - { name: Yang et al., total: [78.08, 78.26, 78.16] }
-      - { name: SCAN-Net, total: [79.95, 79.52, 79.73] }
+      - { name: SCAN-Net, total: [79.95, 79.52, 79.73], preset: genia-scan }
   table-5:
     label: Table 5
     dataset: ACE2005

@@ -1,0 +1,74 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import Papa from 'papaparse';
+import { expect, onTestFinished, test } from 'vitest';
+import { formatReport } from '../../../core/evaluation/formats.ts';
+import { resultRows, tallyRun } from '../../../core/evaluation/results.ts';
+import { readPublished } from '../../../core/runs/studies/bundled.ts';
+import { entity } from './arbitraries.ts';
+
+const TYPES = ['=A1', '[x] 50% & #1', '\\input{nothing}', 'a|b\n<i>*', 'cell_line', 'Größe α 人名😀'];
+const gold = Array.from({ length: 240 }, (_, at) => [entity(0, 1, TYPES[at % TYPES.length])]);
+const finding = (count) =>
+  tallyRun(
+    gold,
+    gold.map((entities, at) => (at < count ? entities : [])),
+  );
+
+const report = {
+  name: '$tudy_{1}',
+  dataset: '~^"--',
+  split: 'test',
+  baseline: 0,
+  variants: [
+    { name: '*base', seeds: [1, 2, 3], absent: [] },
+    { name: '@SUM(1)\n2', seeds: [1, 2, 3], absent: [] },
+    { name: '-worse', seeds: [1], absent: [{ seed: 2, status: 'failed' }] },
+    { name: 'waiting', seeds: [], absent: [{ seed: 1, status: 'queued' }] },
+  ],
+  rows: resultRows([[120, 126, 132].map(finding), [228, 234, 240].map(finding), [finding(60)], []], 0),
+};
+
+test('Markdown keeps names as text, and says what is missing', () => {
+  const markdown = formatReport(report, 'md').replaceAll(/ +/g, ' ');
+  expect(markdown).toContain(
+    '| \\*base | 3 | **100.00** ± 0.00 | 52.50 ± 2.50 | 68.83 ± 2.15 | – | – | – | baseline |',
+  );
+  expect(markdown).toContain(
+    '| -worse | 1 of 2 | **100.00** | 25.00 | 40.00 | −28.83 | – | – | too few seeds |',
+  );
+  expect(markdown).toContain('Not counted: -worse seed 2 (failed), waiting seed 1 (queued).');
+  expect(markdown).toContain('| a\\|b \\<i\\>\\* | 40 |');
+  expect(markdown).toContain('| cell_line | 40 |');
+});
+
+test('CSV keeps formulas as text, and numbers as numbers', () => {
+  const { data } = Papa.parse(formatReport(report, 'csv'), { header: true });
+  expect(data).toHaveLength(4 * 7);
+  expect(data[7]).toMatchObject({ variant: "'@SUM(1)\n2", type: "'=A1", recall: '97.5', verdict: 'better' });
+  expect(data[20]).toMatchObject({ variant: "'-worse", type: 'Total', f1_difference: '-28.829', p: '' });
+});
+
+test('published figures get a table of their own', async () => {
+  const published = await readPublished('cbam-span/table-4');
+  const [measured, paper] = formatReport(report, 'md', published).split(
+    'Table: Published, not measured here',
+  );
+  expect(measured.trim()).toBe(formatReport(report, 'md'));
+  expect(paper).toMatch(/Table 4 of Deng et al.*\| Total .*86\.66 \|$/s);
+  expect(() => formatReport(report, 'csv', published)).toThrow('measured scores only');
+});
+
+test.skipIf(spawnSync('pdflatex', ['--version']).error)('LaTeX compiles with booktabs alone', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'spanlab-latex-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const tables = formatReport(report, 'latex', await readPublished('scan-net/table-4-genia'));
+  expect(tables).toContain('cell\\_line & 40 &');
+  // The text width of the ACL style.
+  const preamble = '\\documentclass{article}\\usepackage{booktabs}\\textwidth=16cm';
+  writeFileSync(join(folder, 'paper.tex'), `${preamble}\\begin{document}\n${tables}\n\\end{document}`);
+  execFileSync('pdflatex', ['-halt-on-error', '-no-shell-escape', 'paper.tex'], { cwd: folder });
+  expect(readFileSync(join(folder, 'paper.log'), 'latin1')).toContain('Output written on paper.pdf');
+});

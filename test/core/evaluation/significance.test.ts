@@ -1,0 +1,136 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { resultRows, tallyRun } from '../../../core/evaluation/results.ts';
+import { score } from '../../../core/evaluation/scores.ts';
+import { pairedTest } from '../../../core/evaluation/significance.ts';
+import { holm, mean } from '../../../core/evaluation/statistics.ts';
+import { Random } from '../../../core/random.ts';
+import { corpus, entity, goldOf } from './arbitraries.ts';
+
+const TRIALS = 2000;
+
+/**
+ * A fresh test set, and the runs of variants on it. An entity's chance to be found depends on its sentence, on how
+ * well the variant suits that sentence, and on the seed. The variants are equally good but for their `gains`.
+ */
+function simulate(random, { seeds, seedSpread, suitability, gains = [0, 0], sentences = 200 }) {
+  const gold = Uint32Array.from({ length: sentences }, () => random.below(6));
+  const ease = Array.from(gold, () => 0.55 + 0.3 * random.uniform());
+  return gains.map((gain) => {
+    const chances = ease.map((chance) => chance + gain + suitability * (2 * random.uniform() - 1));
+    return Array.from({ length: seeds }, () => {
+      const luck = seedSpread * random.normal();
+      const [tp, predicted] = [new Uint32Array(sentences), new Uint32Array(sentences)];
+      for (let at = 0; at < sentences; at++) {
+        for (let left = gold[at]; left > 0; left--) {
+          const margin = chances[at] + luck - random.uniform();
+          if (margin > 0) tp[at]++;
+          if (margin > -0.12) predicted[at]++;
+        }
+      }
+      return { tp, gold, predicted };
+    });
+  });
+}
+
+function trials(world, measure, count = TRIALS) {
+  const random = new Random(JSON.stringify(world));
+  return Array.from({ length: count }, () => measure(simulate(random, world)));
+}
+
+const rateOf = (outcomes) => mean(outcomes.map(Number));
+
+describe.each([3, 5])('with %i seeds', (seeds) => {
+  test.for([
+    { seedSpread: 0, suitability: 0 },
+    { seedSpread: 0.03, suitability: 0 },
+    { seedSpread: 0, suitability: 0.25 },
+    { seedSpread: 0.03, suitability: 0.25 },
+  ])(
+    'rejects about 5 in 100 true nulls: seed spread $seedSpread, suitability $suitability',
+    async (world, { annotate }) => {
+      const rate = rateOf(trials({ seeds, ...world }, ([a, b]) => pairedTest(a, b).p < 0.05));
+      await annotate(`rejected ${rate}`);
+      expect(rate).toBeGreaterThan(0.02);
+      expect(rate).toBeLessThan(0.07);
+    },
+  );
+
+  test("finds a planted difference on a test set as large as GENIA's, and its interval covers it", async ({
+    annotate,
+  }) => {
+    const world = { seeds, seedSpread: 0.003, suitability: 0.1, gains: [0, 0.03], sentences: 1854 };
+    const tests = trials(world, ([a, b]) => pairedTest(a, b), 500);
+    const planted = mean(tests.map(({ difference }) => difference));
+    const power = rateOf(tests.map(({ p, difference }) => p < 0.05 && difference > 0));
+    const coverage = rateOf(tests.map(({ low, high }) => low < planted && planted < high));
+    await annotate(`planted ${planted}, found ${power}, covered ${coverage}`);
+    expect(power).toBeGreaterThan(seeds === 3 ? 0.75 : 0.95);
+    expect(coverage).toBeGreaterThan(0.93);
+    expect(coverage).toBeLessThan(0.98);
+  });
+});
+
+test('a table of eight equal variants rarely gives any verdict', async ({ annotate }) => {
+  const world = { seeds: 3, seedSpread: 0.02, suitability: 0.2, gains: Array(8).fill(0), sentences: 40 };
+  const verdicts = trials(world, (variants) => {
+    const [{ cells }] = resultRows(
+      variants.map((runs) => runs.map((counts) => new Map([[null, counts]]))),
+      0,
+    );
+    return cells.some(({ difference }) => ['better', 'worse'].includes(difference?.verdict));
+  });
+  await annotate(`any verdict ${rateOf(verdicts)}`);
+  expect(rateOf(verdicts)).toBeLessThan(0.06);
+});
+
+test("Holm's correction agrees with a worked example", () => {
+  expect(holm([0.04, 0.01, 0.03, 0.005, 0.9]).map((p) => Number(p.toFixed(6)))).toEqual([
+    0.09, 0.04, 0.09, 0.025, 0.9,
+  ]);
+});
+
+describe('result rows', () => {
+  const gold = Array.from({ length: 60 }, (_, at) => [entity(0, 1, at < 50 ? 'DNA' : 'RNA')]);
+  const finding = (count) =>
+    tallyRun(
+      gold,
+      gold.map((entities, at) => (at < count ? entities : [])),
+    );
+  const verdicts = (rows) => rows.map(({ cells }) => cells.at(-1).difference.verdict);
+
+  test('give a verdict only with enough seeds and entities', () => {
+    const [weak, strong] = [[10, 11, 12].map(finding), [58, 59, 60].map(finding)];
+    expect(verdicts(resultRows([weak, strong], 0))).toEqual(['better', 'few-entities', 'better']);
+    expect(verdicts(resultRows([strong, weak], 0))).toEqual(['worse', 'few-entities', 'worse']);
+    expect(verdicts(resultRows([weak, strong.slice(1)], 0))).toEqual([
+      'few-seeds',
+      'few-entities',
+      'few-seeds',
+    ]);
+  });
+
+  test('find no difference between identical runs, and mark both as best', () => {
+    const same = [20, 20, 20].map(finding);
+    const { cells } = resultRows([same, [], same], 0).at(-1);
+    expect(cells[1]).toBeNull();
+    expect(cells[2].difference).toMatchObject({ f1: 0, verdict: 'unclear', test: { p: 1 } });
+    expect([cells[0].best, cells[2].best]).toEqual([
+      ['precision', 'recall', 'f1'],
+      ['precision', 'recall', 'f1'],
+    ]);
+  });
+
+  test('agree with the scorer', async () => {
+    await fc.assert(
+      fc.property(corpus, ({ sentences, predicted }) => {
+        const scores = score(goldOf(sentences), predicted);
+        for (const { type, support, cells } of resultRows([[tallyRun(goldOf(sentences), predicted)]], 0)) {
+          const { tp, fn, precision, f1 } = type === null ? scores : scores.types[type];
+          expect([support, cells[0].precision.mean, cells[0].f1.mean]).toEqual([tp + fn, precision, f1]);
+        }
+      }),
+      { seed: 6 },
+    );
+  });
+});
