@@ -11,6 +11,7 @@ type CommandFile = { define(command: Command): void };
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandFile>]> = {
   open: ['Open the desktop app', () => import('./commands/open.ts')],
   serve: ['Serve the same interface to a browser', () => import('./commands/serve.ts')],
+  data: ['Inspect, import, download and export datasets', () => import('./commands/data.ts')],
   score: ['Score predictions against a gold corpus', () => import('./commands/score.ts')],
   train: ['Train a model from a preset or a config file', () => import('./commands/train.ts')],
   resume: ['Continue a run from its last checkpoint', () => import('./commands/resume.ts')],
@@ -19,6 +20,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandFile
   presets: ['List the presets, or print one as a config file', () => import('./commands/presets.ts')],
   study: ['Run variants with several seeds, and compare them', () => import('./commands/study.ts')],
   report: ["Print a study's tables as Markdown, CSV or LaTeX", () => import('./commands/report.ts')],
+  runtime: ['Show or install TensorFlow, libtorch and spaCy', () => import('./commands/runtime.ts')],
 };
 
 const program = new Command('spanlab')

@@ -1,17 +1,21 @@
 import type { RouterClient } from '@orpc/server';
 import { analysis } from './analysis.ts';
 import { changes } from './changes.ts';
+import { datasets } from './datasets.ts';
 import { presets } from './presets.ts';
 import { runs } from './runs.ts';
 import { settings } from './settings.ts';
+import { runtimes } from './runtimes.ts';
 import { studies } from './studies.ts';
 
 /** The one API behind every front end. A host serves it with an `RPCHandler` and an `ApiContext`. */
 export const router = {
   changes,
+  datasets,
   presets,
   runs,
   settings,
+  runtimes,
   studies,
   analysis,
 };

@@ -14,6 +14,7 @@ export class RecordError extends Error {}
 export class ProblemLog {
   readonly #file: string;
   readonly #problems: Problem[];
+  readonly #tallies = new Map<string, { problem: Problem; count: number }>();
 
   constructor(file: string, problems: Problem[]) {
     this.#file = file;
@@ -26,6 +27,16 @@ export class ProblemLog {
 
   warn(record: string | undefined, message: string): void {
     this.#problems.push({ severity: 'warning', file: this.#file, record, message });
+  }
+
+  /** Warns once of a kind of thing that may happen often, at its first place and with its count. */
+  count(record: string | undefined, kind: string): void {
+    let tally = this.#tallies.get(kind);
+    if (!tally) {
+      this.warn(record, kind);
+      this.#tallies.set(kind, (tally = { problem: this.#problems.at(-1)!, count: 0 }));
+    }
+    if (++tally.count > 1) tally.problem.message = `${kind} This happens ${tally.count} times in the file.`;
   }
 
   /** Reads one record. If that throws a `RecordError`, the error is listed and there is no result. */
@@ -57,6 +68,7 @@ export function listProblems(problems: Problem[], limit = 10): string {
 
 /** A value from a file, as a message quotes it. */
 export function quote(value: unknown): string {
-  const text = JSON.stringify(value) ?? 'nothing';
+  let parts = 0;
+  const text = JSON.stringify(value, (_, part) => (parts++ < 40 ? part : undefined)) ?? 'nothing';
   return text.length > 80 ? `${text.slice(0, 79)}…` : text;
 }

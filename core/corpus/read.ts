@@ -1,8 +1,18 @@
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, extname, join, relative } from 'node:path';
 import { UserError } from '../errors.ts';
-import type { FormatName, ReadOptions } from './options.ts';
+import { attachTrees } from '../syntax/attach.ts';
+import { checkSentences } from './checks.ts';
+import { CorpusFile, type Format, type ReaderOptions } from './corpus-file.ts';
+import { aceDocuments, APF } from './formats/ace.ts';
+import { ANNOTATIONS } from './formats/brat.ts';
+import { formatNamed, recogniseFormat } from './formats/registry.ts';
+import { LABEL_FILE } from './labels.ts';
+import { LIMITS } from './limits.ts';
+import type { FormatName } from './options.ts';
 import { errorsAmong, listProblems, type Problem } from './problems.ts';
 import type { Sentence } from './sentence.ts';
-import { linesOf, readSource } from './source.ts';
+import { findPlainOrGzipped, readSource, statOf, stemOf, tooLarge } from './source.ts';
 
 export interface Corpus {
   format: FormatName;
@@ -10,23 +20,153 @@ export interface Corpus {
   problems: Problem[];
 }
 
-/** Reads a file, a gzipped file or a folder. What cannot be read is left out and listed in `problems`. */
-export async function readCorpus(path: string, options: ReadOptions = {}): Promise<Corpus> {
-  const source = await readSource(path, options.encoding);
-  if (!source.text.startsWith('[')) {
-    const sentences = [...linesOf(source)].filter(([line]) => line.trim()).map(([line]) => JSON.parse(line));
-    return { format: 'native', sentences, problems: [] };
+/** Files that lie beside corpora and are no part of them. */
+const BYSTANDER =
+  /^(readme|licen[cs]e|copying|citation|thumbs\.db|desktop\.ini)|\.(conllu(\.gz)?|conf|dtd|md)$/i;
+const STANDOFF = [
+  ['.txt', ANNOTATIONS],
+  ['.sgm', APF],
+] as const;
+
+/** Every file in a folder and below it, in a fixed order, except hidden ones. */
+export async function filesUnder(folder: string): Promise<string[]> {
+  if (!(await statOf(folder)).isDirectory()) throw new UserError(`${folder} is not a folder.`);
+  return (await readdir(folder, { recursive: true, withFileTypes: true }))
+    .filter((entry) => !entry.isDirectory())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .filter((path) => !/(^|[\\/])(\.|__MACOSX)/.test(relative(folder, path)))
+    .sort();
+}
+
+export function formatOf(file: CorpusFile): Format | undefined {
+  return file.options.format ? formatNamed(file.options.format) : recogniseFormat(file);
+}
+
+function whyUnrecognised(file: CorpusFile): string {
+  if (!/\S/.test(file.text)) return 'is empty';
+  if (file.jsonFault) return `is not valid JSON: ${file.jsonFault}`;
+  if (file.isJson && !file.objects().some(Boolean)) return 'holds no records';
+  return 'is in no layout that Spanlab recognises. If it is in one of those that --help lists, name it with --format';
+}
+
+/** Gives each sentence its tree from a CoNLL-U file named like the corpus, as `train.conllu` is like `train.json`. */
+async function withTrees(sentences: Sentence[], { path, options }: CorpusFile): Promise<Sentence[]> {
+  const plain = path.replace(/\.gz$/i, '');
+  const stems = [plain, join(dirname(plain), basename(plain, extname(plain)))];
+  const treebank = stems
+    .map((stem) => findPlainOrGzipped(`${stem}.conllu`))
+    .find((found) => found && found !== join(path));
+  return treebank
+    ? attachTrees(sentences, (await readSource(treebank, options.encoding)).text, treebank)
+    : sentences;
+}
+
+export async function readWith(format: Format, file: CorpusFile): Promise<Sentence[]> {
+  return checkSentences(await format.read(file), file);
+}
+
+/** Reads the files of one corpus. Each is a document of its own, unless it names its documents. */
+export async function readFiles(
+  paths: string[],
+  folder: string,
+  options: ReaderOptions = {},
+): Promise<Corpus> {
+  const problems: Problem[] = [];
+  const parts: { path: string; format: FormatName; sentences: Sentence[] }[] = [];
+  const unread: [path: string, cause: string][] = [];
+  let size = 0;
+  for (const path of paths) {
+    try {
+      const file = new CorpusFile(await readSource(path, options.encoding), options, problems);
+      if ((size += file.text.length) > LIMITS.bytes) break;
+      const format = formatOf(file);
+      if (format)
+        parts.push({
+          path,
+          format: format.name,
+          sentences: await withTrees(await readWith(format, file), file),
+        });
+      else if (/\S/.test(file.text) && !LABEL_FILE.test(basename(path)))
+        unread.push([path, `The file ${whyUnrecognised(file)}.`]);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      unread.push([path, error.message]);
+    }
   }
-  const records: { sentence: string[]; ner: { index: number[]; type: string }[] }[] = JSON.parse(source.text);
-  const sentences = records.map(({ sentence, ner }) => ({
-    tokens: sentence,
-    entities: ner.map(({ index, type }) => ({ start: index[0]!, end: index.at(-1)! + 1, type })),
-  }));
-  return { format: 'w2ner', sentences, problems: [] };
+  if (size > LIMITS.bytes) throw tooLarge(folder);
+
+  // A file that cannot be read is a loss if it is named like those that can.
+  const kindOf = (path: string): string => extname(path.replace(/\.gz$/i, ''));
+  const kinds = new Set(parts.map(({ path }) => kindOf(path)));
+  for (const [file, message] of unread)
+    problems.push({ severity: kinds.has(kindOf(file)) ? 'error' : 'warning', file, message });
+  if (parts.length === 0)
+    throw new UserError(`${folder} holds no corpus that can be read.\n${listProblems(problems)}`.trim());
+  const other = parts.find(({ format }) => format !== parts[0]!.format);
+  if (other && kindOf(other.path) !== kindOf(parts[0]!.path)) {
+    throw new UserError(
+      `${folder} mixes layouts: ${parts[0]!.path} is ${parts[0]!.format}, and ${other.path} is ${other.format}. Name a file, or a folder with just one.`,
+    );
+  }
+  const sentences = parts.flatMap(({ path, sentences }) =>
+    paths.length === 1
+      ? sentences
+      : sentences.map((sentence) => ({ ...sentence, doc: sentence.doc ?? relative(folder, path) })),
+  );
+  return { format: parts[0]!.format, sentences, problems };
+}
+
+/** In a folder of brat or ACE documents, the annotation files lead to the texts. */
+async function readFolder(folder: string, options: ReaderOptions): Promise<Corpus> {
+  const all = (await filesUnder(folder)).filter(
+    (path) => !BYSTANDER.test(basename(path)) || stemOf(path, ANNOTATIONS),
+  );
+  const may = (format: FormatName): boolean => (options.format ?? format) === format;
+  const ace = may('ace') ? [...aceDocuments(all).values()] : [];
+  if (ace.length > 0) return readFiles(ace, folder, options);
+  const stems = new Set(all.map((path) => stemOf(path, ANNOTATIONS)));
+  const isBrat = (path: string): boolean => stemOf(path, ANNOTATIONS) !== undefined;
+  const others = all.filter((path) => !isBrat(path) && !stems.has(stemOf(path, '.txt') ?? path));
+  if (!may('brat') || !all.some(isBrat)) {
+    return readFiles(others, folder, options);
+  }
+  const corpus = await readFiles(all.filter(isBrat), folder, options);
+  if (others.length > 0) {
+    const message = `Files that belong to no brat document were left out: ${others.length}, such as ${others[0]}.`;
+    corpus.problems.push({ severity: 'warning', file: folder, message });
+  }
+  return corpus;
+}
+
+async function readOneFile(path: string, options: ReaderOptions): Promise<Corpus> {
+  const problems: Problem[] = [];
+  const annotations = STANDOFF.map(
+    ([text, standoff]) => stemOf(path, text) && findPlainOrGzipped(stemOf(path, text) + standoff),
+  ).find(Boolean);
+  const file = new CorpusFile(await readSource(annotations || path, options.encoding), options, problems);
+  const format = formatOf(file);
+  if (!format) throw new UserError(`${path} ${whyUnrecognised(file)}.`);
+  return { format: format.name, sentences: await withTrees(await readWith(format, file), file), problems };
+}
+
+/** Reads a file, a gzipped file or a folder. What cannot be read is left out and listed in `problems`. */
+export async function readCorpus(path: string, options: ReaderOptions = {}): Promise<Corpus> {
+  const corpus = await ((await statOf(path)).isDirectory() ? readFolder : readOneFile)(path, options);
+  if (
+    errorsAmong(corpus.problems).length === 0 &&
+    corpus.sentences.every(({ entities }) => entities.length === 0)
+  ) {
+    corpus.problems.push({
+      severity: 'warning',
+      file: path,
+      message: `Read as ${corpus.format}, it has no entities.`,
+    });
+  }
+  return corpus;
 }
 
 /** Reads a corpus whole, or fails with a list of what could not be read. */
-export async function readSentences(path: string, options?: ReadOptions): Promise<Sentence[]> {
+export async function readSentences(path: string, options?: ReaderOptions): Promise<Sentence[]> {
   const { sentences, problems } = await readCorpus(path, options);
   const errors = errorsAmong(problems);
   if (errors.length > 0) throw new UserError(`Not all of ${path} could be read:\n${listProblems(errors)}`);

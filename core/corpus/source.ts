@@ -1,3 +1,4 @@
+import { existsSync, type Stats } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
@@ -17,10 +18,12 @@ export function isGzipped(bytes: Uint8Array): boolean {
 }
 
 export function tooLarge(path: string): UserError {
-  return new UserError(`${path} holds more than ${LIMITS.bytes / 1e6} MB, the most that Spanlab reads at once.`);
+  return new UserError(
+    `${path} holds more than ${LIMITS.bytes / 1e6} MB, the most that Spanlab reads at once.`,
+  );
 }
 
-export async function statOf(path: string): ReturnType<typeof stat> {
+export async function statOf(path: string): Promise<Stats> {
   return stat(path).catch((error: NodeJS.ErrnoException) => {
     throw new UserError(
       error.code === 'ENOENT' ? `${path} does not exist.` : `${path} cannot be opened: ${error.message}`,
@@ -65,6 +68,27 @@ export async function readSource(path: string, encoding?: string): Promise<Sourc
   }
   const decode = textDecoder(path, encoding);
   return { path, text: decode(bytes) + decode() };
+}
+
+/** A path without this ending, gzipped or not. There is no result if it ends otherwise. */
+export function stemOf(path: string, ending: string): string | undefined {
+  const plain = path.replace(/\.gz$/i, '');
+  return plain.toLowerCase().endsWith(ending) ? plain.slice(0, -ending.length) : undefined;
+}
+
+/** This path or its gzipped twin, whichever exists. */
+export function findPlainOrGzipped(path: string): string | undefined {
+  return [path, `${path}.gz`].find((candidate) => existsSync(candidate));
+}
+
+/** Reads the file that holds the text for a file of annotations. */
+export function companionOf(
+  file: { path: string; options: { encoding?: string } },
+  path: string,
+): Promise<Source> {
+  const found = findPlainOrGzipped(path);
+  if (!found) throw new UserError(`${file.path} holds annotations, but their text, ${path}, is missing.`);
+  return readSource(found, file.options.encoding);
 }
 
 /** The lines of a text with their numbers, whichever way they end. */

@@ -11,8 +11,8 @@ export const textStyleSchema = z.object({
   clitics: z.boolean(),
   /** Words that keep their full stop, such as `Mr.`. No sentence ends at one. */
   abbreviations: z.array(z.string()),
-  /** Whether the corpus has no capitals. */
-  lowerCase: z.boolean(),
+  /** Endings that the corpus cuts from their words, such as `-mediated`. */
+  suffixes: z.array(z.string()),
 });
 
 export type TextStyle = z.infer<typeof textStyleSchema>;
@@ -22,15 +22,18 @@ export const PLAIN_STYLE: TextStyle = {
   unit: 'han',
   infixes: '',
   clitics: true,
-  abbreviations: [],
-  lowerCase: false,
+  abbreviations: (
+    'Mr. Mrs. Ms. Dr. Prof. St. Mt. Jr. Sr. Gen. Sen. Rep. Gov. Col. Lt. Sgt. Capt. Rev. Inc. Corp. Co. Ltd. ' +
+    'Jan. Feb. Aug. Sept. Oct. Nov. Dec. Fig. Figs. Eq. Vol. vs. cf. al. approx.'
+  ).split(' '),
+  suffixes: [],
 };
 
 /** The scripts that put no spaces between words. */
 export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 
 const SAMPLE_SENTENCES = 20_000;
-const MOST_ABBREVIATIONS = 200;
+const LONGEST_LIST = 200;
 
 function tokenCounts(sentences: Sentence[], cut: number): Map<string, number> {
   const counts = new Map<string, number>();
@@ -40,14 +43,18 @@ function tokenCounts(sentences: Sentence[], cut: number): Map<string, number> {
   return counts;
 }
 
-/** Full stops that stay on a word in mid-sentence, more often than that word stands bare. */
+function commonest(counts: [token: string, count: number][]): string[] {
+  return counts
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, LONGEST_LIST)
+    .map(([token]) => token);
+}
+
+/** Words that have a full stop in mid-sentence more often than they stand without one. */
 function abbreviationsOf(sentences: Sentence[]): string[] {
   const counts = tokenCounts(sentences, 1);
-  return [...counts]
-    .filter(([token, count]) => /^\p{L}+\.$/u.test(token) && count > (counts.get(token.slice(0, -1)) ?? 0))
-    .sort(([, a], [, b]) => b - a)
-    .slice(0, MOST_ABBREVIATIONS)
-    .map(([token]) => token);
+  const bare = (token: string): number => counts.get(token.slice(0, -1)) ?? 0;
+  return commonest([...counts].filter(([token, count]) => /^\p{L}+\.$/u.test(token) && count > bare(token)));
 }
 
 export function textStyleOf(train: Sentence[]): TextStyle {
@@ -59,7 +66,8 @@ export function textStyleOf(train: Sentence[]): TextStyle {
   const count = (pattern: RegExp): number => countWhere((token) => pattern.test(token));
 
   const inCharacters = count(/^.$/u) > 0.99 * count(/./);
-  const hasHanWords = count(new RegExp(`[${UNSPACED}]{2}`, 'u')) > 0.1 * count(new RegExp(`[${UNSPACED}]`, 'u'));
+  const hasHanWords =
+    count(new RegExp(`[${UNSPACED}]{2}`, 'u')) > 0.1 * count(new RegExp(`[${UNSPACED}]`, 'u'));
   const standsAlone = (mark: string): boolean =>
     countWhere((token) => token === mark) >
     5 * countWhere((token) => token.slice(1, -1).includes(mark) && /\p{L}/u.test(token));
@@ -68,6 +76,6 @@ export function textStyleOf(train: Sentence[]): TextStyle {
     infixes: [...'-/+()'].filter(standsAlone).join(''),
     clitics: count(/^(['’]s|n['’]t)$/i) >= count(/.(['’]s|n['’]t)$/i),
     abbreviations: abbreviationsOf(sample),
-    lowerCase: count(/\p{Lu}/u) === 0 && count(/\p{Ll}{2}/u) > 0,
+    suffixes: commonest(counts.filter(([token, times]) => times >= 3 && /^-\p{Ll}{3,}$/u.test(token))),
   };
 }

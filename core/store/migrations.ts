@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { UserError } from '../errors.ts';
 import { CASE_TABLES } from './cases.ts';
+import { DATASET_TABLES } from './datasets.ts';
 import { HISTORY_TABLES } from './history.ts';
 import { IMPORT_TABLES } from './imports.ts';
 import { METRIC_TABLES } from './metrics.ts';
@@ -18,6 +19,7 @@ const WORKSPACE_TABLES = `
 export const MIGRATIONS: readonly string[] = [
   [
     WORKSPACE_TABLES,
+    DATASET_TABLES,
     RUN_TABLES,
     METRIC_TABLES,
     HISTORY_TABLES,

@@ -1,0 +1,135 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { messageOf, UserError } from './errors.ts';
+import { entryPoint, nodeExecutable } from './paths.ts';
+import type { OnProgress, Progress } from './progress.ts';
+
+/** What a child process offers: functions of one JSON argument, which may hold bytes and floats too. */
+export type Service = Record<string, (input: never, onProgress: OnProgress) => unknown>;
+
+export interface CallOptions {
+  onProgress?: OnProgress;
+  signal?: AbortSignal;
+}
+
+interface Request {
+  call: number;
+  method: string;
+  input: unknown;
+}
+
+type Answer = { progress: Progress } | { result?: unknown } | { error: string; forUser: boolean };
+
+const ARRAYS = { $bytes: Uint8Array, $floats: Float32Array };
+
+/** V8's own serialization would do this, but Electron's V8 and Node's need not read each other's. */
+function encode(message: unknown): string {
+  return JSON.stringify(message, (_, value) => {
+    if (!ArrayBuffer.isView(value)) return value;
+    const base64 = Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64');
+    return [{ array: value instanceof Float32Array ? '$floats' : '$bytes', base64 }];
+  });
+}
+
+function decode<T>(message: unknown): T {
+  return JSON.parse(message as string, (_, value) => {
+    const Typed = Array.isArray(value) && ARRAYS[value[0]?.array as keyof typeof ARRAYS];
+    return Typed ? new Typed(new Uint8Array(Buffer.from(value[0].base64, 'base64')).buffer) : value;
+  });
+}
+
+/** Run by the child's entry point. Calls are answered one at a time, and the child ends with its parent. */
+export function serve(service: Service): void {
+  let turn = Promise.resolve();
+  process.on('disconnect', () => process.exit());
+  process.on('message', (message) => {
+    const { call, method, input } = decode<Request>(message);
+    const answer = (content: Answer): void => void process.send!(encode({ call, ...content }));
+    turn = turn.then(async () => {
+      try {
+        answer({ result: await service[method]!(input as never, (progress) => answer({ progress })) });
+      } catch (error) {
+        answer({ error: messageOf(error), forUser: error instanceof UserError });
+      }
+    });
+  });
+}
+
+/** A process that does heavy work, so that the host stays responsive and outlives a crash. */
+export class Child<Methods extends Service> implements Disposable {
+  readonly #process: ChildProcess;
+  readonly #calls = new Map<number, (answer: Answer) => void>();
+  #lastCall = 0;
+  #ending: Answer | undefined;
+
+  /** `module` calls `serve`. `job` starts a sentence about the process, as in "Prediction stopped". */
+  constructor(module: string, job: string) {
+    let log = '';
+    this.#process = fork(entryPoint(module), {
+      execPath: nodeExecutable(),
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
+    this.#process.stderr!.on('data', (chunk) => (log = (log + String(chunk)).slice(-8000)));
+    this.#process.on('message', (message) => {
+      const { call, ...answer } = decode<Answer & { call: number }>(message);
+      this.#calls.get(call)?.(answer);
+    });
+    const end = (cause: string): void => {
+      this.#ending ??= { error: `${job} stopped: ${cause}`, forUser: true };
+      for (const settle of this.#calls.values()) settle(this.#ending);
+    };
+    this.#process.on('error', (error) => end(error.message));
+    this.#process.on('close', (code, signal) =>
+      end(
+        log.includes('out of memory')
+          ? 'it ran out of memory.'
+          : `${signal ?? `code ${code}`}. ${log}`.trim(),
+      ),
+    );
+  }
+
+  get alive(): boolean {
+    return !this.#ending;
+  }
+
+  get busy(): boolean {
+    return this.#calls.size > 0;
+  }
+
+  /** Aborting a call gives up on its answer. Only disposing of the child stops the work. */
+  call<Method extends keyof Methods & string>(
+    method: Method,
+    input: Parameters<Methods[Method]>[0],
+    { onProgress, signal }: CallOptions = {},
+  ): Promise<Awaited<ReturnType<Methods[Method]>>> {
+    const call = ++this.#lastCall;
+    return new Promise<Awaited<ReturnType<Methods[Method]>>>((resolve, reject) => {
+      signal?.throwIfAborted();
+      signal?.addEventListener('abort', () => reject(signal.reason), { once: true });
+      const settle = (answer: Answer): void => {
+        if ('progress' in answer) onProgress?.(answer.progress);
+        else if ('error' in answer) reject(new (answer.forUser ? UserError : Error)(answer.error));
+        else resolve(answer.result as never);
+      };
+      if (this.#ending) return settle(this.#ending);
+      this.#calls.set(call, settle);
+      this.#holdParent();
+      this.#process.send(encode({ call, method, input }));
+    }).finally(() => {
+      this.#calls.delete(call);
+      this.#holdParent();
+    });
+  }
+
+  /** An idle child does not keep its parent from ending. */
+  #holdParent(): void {
+    for (const handle of [this.#process, this.#process.channel, this.#process.stderr]) {
+      if (this.busy) process.ref(handle);
+      else process.unref(handle);
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#process.kill('SIGKILL');
+  }
+}

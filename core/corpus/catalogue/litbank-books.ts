@@ -1,0 +1,123 @@
+/** The books of LitBank, each with its file's SHA-256. */
+export const LITBANK_BOOKS: Record<string, string> = {
+  '1023_bleak_house': '1edb6d16945709eb7fb42d5d9be11a6adb192685965d6d61ac645652956a0238',
+  '105_persuasion': 'cc35680392f34736cc89ec3e235e4f81103211af5d751fd6b46b153a4cd3a90c',
+  '1064_the_masque_of_the_red_death': 'dad3e3690e80d442251fd9bb1ebc2efbba7b061974002e122f381e963e507fd0',
+  '110_tess_of_the_durbervilles_a_pure_woman':
+    '2833bfe68255d9ec895a5011527b4ed8c56b0bd8e1b2e36047635f6752370bd8',
+  '11231_bartleby_the_scrivener_a_story_of_wallstreet':
+    '2b1d4e1fd3b6a1c80fcb1bc202c45b98e0da9e8a73237674dd8cc2429421e959',
+  '113_the_secret_garden': '9ca8b6e7341b175593a4c2aa5fdc5d56348d6a22b207c19a52be4274cfb80c28',
+  '1155_the_secret_adversary': 'cee84a25ae5b5cfa862064e1adb0145afe44d85d8fe66ba20e6461a80112dcf5',
+  '11_alices_adventures_in_wonderland': '1728d8bc40648b2c46637d68e1fbfe134cd580f02ca1f02ccbd2f084b0ca04f9',
+  '1206_the_flying_u_ranch': 'e8bb039c17919d850fea82f31d7cb1e5db86117b5e2125d7df1fb94d5c677f06',
+  '120_treasure_island': '0a7fcd4f62d21b07abe42094751337774892a4d7223686cee28e00758c068930',
+  '1245_night_and_day': '5b2bb724b07dc61723cd44bd4ed058b41912bdfa983d2e42a2c019ce06422288',
+  '1260_jane_eyre_an_autobiography': 'df3ea81b47bf2d7ab431e131923589a266111f90f380c3a519040038574d5ade',
+  '12677_personality_plus_some_experiences_of_emma_mcchesney_and_her_son_jock':
+    'c7bd89920f4b84e1cec3161df5b5edfd765298967dccc5ab3a66b2fe9f18b580',
+  '1327_elizabeth_and_her_german_garden': '499555d44318027b17236de46f67db70a287718bf5811e1efd08f5ceacec2fbe',
+  '1342_pride_and_prejudice': 'ba329ee1f86a8ed71f15c647d494a501581c54fb9110daf7d88af39ce280b5bd',
+  '1400_great_expectations': 'adea7eaab534e6df60f59affe75f0fc21cfe530bc6df3070b08352caec0ab0a7',
+  '145_middlemarch': '7426e573d0283df53632f458eaae9232243188a3daf53dc9bf01a6e0140a9b07',
+  '15265_the_quest_of_the_silver_fleece_a_novel':
+    '8e1a4ae6cd41f161300117dd102a5fb46c0ec4e6c29c0cf4c23ab162d98b263a',
+  '155_the_moonstone': 'd243b4ad0d37142dd5594378a681229a8f16a3746f598f30bd5351b25534f5b6',
+  '158_emma': 'aed6fc1f127b16b2694ae429b774111fa83ab1c7ac0c076c768dd3e5dea9a11a',
+  '160_the_awakening_and_selected_short_stories':
+    '4d8e27528e4db815b3813f70b431328041d021832473b5a5002a8f0747fe48d1',
+  '16357_mary_a_fiction': '60e65cd16d0b87a64626bd5727d9c1226a35e1937224adeacbd81da593a02a30',
+  '1661_the_adventures_of_sherlock_holmes':
+    '3d0abdcf13aba45b823dab7653b6342f2d323f1501b3cb1d9cea7fa080df3bbe',
+  '1695_the_man_who_was_thursday_a_nightmare':
+    '0602208f16ee7cabdd2bc7180adb8dd86a59237f8f7698a3a37b50ceaf5cf1c8',
+  '171_charlotte_temple': 'e7b2bf0baeab2bd42096c0216375c13e6a8cf3e93c23cef5b4bfd0982c797bef',
+  '174_the_picture_of_dorian_gray': '11f2a93ae0a4501cb4494d9752288fef472667ca2812b1c786fdc0d43f80fd9e',
+  '18581_adrift_in_new_york_tom_and_florence_braving_the_world':
+    'a021e1c9d46d124b28aa92c656b4bda586a558fe89d27367f0550d040f387c1f',
+  '2005_piccadilly_jim': 'a7d9952a2fc453f3fc2fd66481ffde58a4debc7833faf8bd52ab6cd92e6a5053',
+  '2084_the_way_of_all_flesh': 'f5ea06b1ca2135435c490219054840d5e21e809922054862933189ff0ddd7e59',
+  '208_daisy_miller_a_study': 'c6fa41463303ca81d9cc9f88ac776bf37c24bee7a452f60af2b29013c0dcb9cf',
+  '2095_clotelle_a_tale_of_the_southern_states':
+    '0961784057be81811b441ad47a80be0963e791356c9fb2bec130345ac24f4ce8',
+  '209_the_turn_of_the_screw': 'eadc9e593b5c92b7f1713e7a1af1448d871fa9eb254ccc44df0c0d8b224a3efc',
+  '215_the_call_of_the_wild': '10fc99b84fb680df7efab545e499ed3b4573713ec080abd144c9eb4d430350db',
+  '2166_king_solomons_mines': '389b2297951fe048b2b131c7a069419b1bab9f4295ddaf06759673ec8aa185cd',
+  '217_sons_and_lovers': '3526f3b36aaaff327ae43a75ecf09bcf1a1bac21f48fbe40d0beb62a7eab3905',
+  '219_heart_of_darkness': '2641c02e3bc6253a261f9e198668fc004be075ad02562a3840be2c804fd8f2bd',
+  '233_sister_carrie_a_novel': 'f079dd73ab437c7baf2c5cd4769a38967af05865356afd8c8dc451e14226640b',
+  '238_dear_enemy': '1552cae204be50435e3ec2781ed8136934ba3e611367349d90a070b6248d4b8e',
+  '2489_moby_dick': 'ef7529df940b96b72b858586bb796a621167bbd88437684d4d2081462f645531',
+  '24_o_pioneers': '4d521b7e7dec9bbaf69e57fdd7762c9d1f5c88fbbede56f99cde2cd6b5b2c626',
+  '2641_a_room_with_a_view': '444104d1fbfb369d80afe47e2654b0c85c07c43f30e25164d6e9c250dc08b430',
+  '271_black_beauty': '2f2c3c3c2f2bbb972b47b8f983902bc46a5374143c104bb890885bb79e281bc4',
+  '2775_the_good_soldier': '9e155e2d07f84b696a0403e3f52bb965f4db0887d6991b5ef0249dffe10de13d',
+  '27_far_from_the_madding_crowd': '4e576ab013f6d01c0f8e48fcb8e822cfeabe683a9f88936183111b84d0768247',
+  '2807_to_have_and_to_hold': 'b52e85d50a33f14209109ad5d8b138b48c96407b90dee620e5460b2c2f4b0206',
+  '2814_dubliners': 'e98c89398aa748b54794c98a88e22e1364a9a30ee5413c67ce3d1adf40c7736e',
+  '2852_the_hound_of_the_baskervilles': '9a6b28b725e0c16fa394220835ab2b2cf738c2cebf21c49f1d80e68d7aa11f07',
+  '2891_howards_end': 'd458285cea4457e455a7c4365075695627b6b8ff5a59074dfbaedc3469407867',
+  '3268_the_mysteries_of_udolpho': '681a3106c288709b5c2b636aae9cc0804cc2953e59545ad099a75cd7a2c9065d',
+  '32_herland': 'a00629a6cdc4e84134248a8882ce6f8c7985c35d81283c367b124705a8a30b02',
+  '33_the_scarlet_letter': '66988acd39081490700ac2ce0a83474f2387c62090b14e067e25a2cc5ec4ab26',
+  '3457_the_man_of_the_forest': '2a2205479e5c23f14bd80d258de0a029e4ba35d6b346b59ea42c81d2ee2a9ef4',
+  '345_dracula': '3709d5fb916718f799b128d7634c22ba79d6767de70c85b3af0507d6887ecdbb',
+  '351_of_human_bondage': '225d52de7100d09792535b2e356d62ceedbf876f6e47b93f4000b63d533a41e9',
+  '367_country_of_the_pointed_firs': '0d518edc9cb15c010ad70d56f187dd12ce093b9f0bb2343d82bc048cabfe515b',
+  '36_the_war_of_the_worlds': 'd77cecada5fd621a555539b890fa6e71d9beceb4db01c9c21050c4566efe2acf',
+  '4051_lady_bridget_in_the_nevernever_land_a_story_of_australian_life':
+    '64fba9fc71b10b56a155b441db0300f0788dc19906d3297f16252cf0623e0de7',
+  '41286_miss_marjoribanks': '2fa3a71d782e014db259c8c144499a583fbea9c07cba7d324d49a5e6e5141be5',
+  '41_the_legend_of_sleepy_hollow': 'f9d2e99e6e6a753449ddc9ee7608dad2bf6e41031e4e415424a34853cf5b8874',
+  '4217_a_portrait_of_the_artist_as_a_young_man':
+    '617ba289cff7112ea3dd6833553fd3341d5be594e660ec5f847ec95d01916d90',
+  '4276_north_and_south': 'f052986c80d587935470cef0931922147a5541577af75b95c14b83c4948ce649',
+  '4300_ulysses': '97dca8e962eee0e77b967230161746a18b49dcc3eeb7da71e18b5caa140e2647',
+  '432_the_ambassadors': 'a77a6f6cb3eb5fa082d615f9f1e200a2ed55154a16f0319db2e15bde18b38885',
+  '434_the_circular_staircase': '31563214fd52e970be19ba5f7b079bc88cd9b164e72a2c1e8566001b66f0f232',
+  '44_the_song_of_the_lark': '25014b59b3a0cfd19c7a58947a0c7a94ddfda4f59d89043e5b02dbd3d1c10a25',
+  '45_anne_of_green_gables': '043a8e22bcc6269c7819e24e4219eaa367d6a41bf21f868f3f19a210bdb0bd60',
+  '472_the_house_behind_the_cedars': '515d2d4fe3d0ac0ab328fada5ee6fcd71bf96d6df681a9a8cbfe8c3e46a8631a',
+  '502_desert_gold': '6c4ee11195de7bee357a257f324922195411f6b1ad93e26e61400a4b3944cd5f',
+  '514_little_women': '3e5be685be5ee0620a89dd2a36eb18e30a8edffad4dbee58f1255f08a3d95f40',
+  '521_the_life_and_adventures_of_robinson_crusoe':
+    '623f7da90ff95eb222d77a4e8391a37ba8565dbe581c7efe1311cc030045a656',
+  '5230_the_invisible_man_a_grotesque_romance':
+    '370f71e5b16c2322276f107c75b3ce4638f88bf0abd6309a9e63503b70fe2019',
+  '5348_ragged_dick_or_street_life_in_new_york_with_the_bootblacks':
+    '2bd158775f0f459ae93c2be8208e861eda89fd0985a57aa231a0db9cd2d91dcc',
+  '541_the_age_of_innocence': 'edf276cd7751ca51432d2be8ce43201cf79f820ecc520c1e221a06e0c04783e7',
+  '543_main_street': '4d1e43a83c7f61eed5c8944eb36ac9dff6270ae10fd1c627dd276205f244b06b',
+  '550_silas_marner': '7f35ec382204fcc2b7ccb92cf43f0ea75253045859796ce717417539dd5d71aa',
+  '599_vanity_fair': '85066f823197d9e548a063b532f7904fa5c84ec2e97277f4c573be6fb1d1978c',
+  '6053_evelina_or_the_history_of_a_young_ladys_entrance_into_the_world':
+    'f9fd6d587a83005ef0a9fb6569681e9cdc1a5b01a63ff32d337edb741772ad0e',
+  '60_the_scarlet_pimpernel': '0c2a338eaf85fa4d9d11b74b277f4964ec14badc84934102c6d8eef0d1afad2d',
+  '62_a_princess_of_mars': '7271b0949e631d0c0f0a5d5359dd20009c9c0db15823419d28eeb79fac93c21a',
+  '6593_history_of_tom_jones_a_foundling': '94adb381307b53f8a94b20e25525111816dab782fb550084625d655cf2a57f23',
+  '711_allan_quatermain': '9cc65f6cc5d183a4a91f3bf673996c90556e724591e92b46db3dda621fc28864',
+  '730_oliver_twist': 'a3133a0a8b963c2c8fbf4b593dc06813dd6b39329276d13468a89b32913e8048',
+  '73_the_red_badge_of_courage_an_episode_of_the_american_civil_war':
+    '9a78881f7412080632331f1dde153738a8beffe5ad25a74561d7ad4474999348',
+  '74_the_adventures_of_tom_sawyer': '287c6348ee7650f080906f22adecf1273d32993b5b5c0fa6cc21539b8a9b2ded',
+  '766_david_copperfield': 'aee3859a8c72872d38e321bb0b9a01cd977303756f0775de7c5e945b81aa45b2',
+  '768_wuthering_heights': 'd81e3a70fcb8a843b4d14029bd7396a8f1182ccff61e4be23a4f72e0fdb1a045',
+  '76_adventures_of_huckleberry_finn': '321305350c22a3ba0b64d0cf71637a862139818f9c77e2e17375c11208a3735f',
+  '77_the_house_of_the_seven_gables': 'e3560aa4def824cef272c81f81b790c877348a0008b4da3d69ca65e3723a1e67',
+  '78_tarzan_of_the_apes': '9784ebf5a548858855fbd79bc33bd0129e7531db62f37ddeea87ff7f4771b2e4',
+  '805_this_side_of_paradise': '493b15c315333e6c258eb035e292549eae42d1f2e28f1dfbd7f06c77f95b63e7',
+  '829_gullivers_travels_into_several_remote_nations_of_the_world':
+    '7461c1cecab50d66db811cf2466bbf35423983e076ac6809c2fb6ae517f80f09',
+  '84_frankenstein_or_the_modern_prometheus':
+    'f82af4dfed64302463f0a98cc9033244e940a1f460505f097bd6ed4796627eee',
+  '876_life_in_the_ironmills_or_the_korl_woman':
+    '171b9e40be362829eceea97b1f8bf62eff6b8450e1b00f50dd9dd43b30646efa',
+  '8867_the_magnificent_ambersons': '98a2af016511e2392bb51408a10ad497148f6c126167fc9bcee22388f3c106e6',
+  '932_the_fall_of_the_house_of_usher': '045ecf50d3948d5fcd76f57d9e13f23901a087022b695dccf258bcb82eb82707',
+  '940_the_last_of_the_mohicans_a_narrative_of_1757':
+    '842148b366b5e851239fd4ef7f6a19b0821236226b8f01726d096cdd0a0da7c3',
+  '95_the_prisoner_of_zenda': 'ee9194b3476215765c85e84027085c43161b58ba88030e2515954c69e0c73d45',
+  '969_the_tenant_of_wildfell_hall': 'c08d7e0344592f4ce2becce2fd364c103214459d99f0b12e78fd009f06304f1c',
+  '974_the_secret_agent_a_simple_tale': '0f8fc77e172dcb401b498752b52c5d2c125916fa6664d08db8b85a49a52e3bb0',
+  '9830_the_beautiful_and_damned': '00950e195947104d3632cbecd997326817efc660928a8906a511f228049c018a',
+};

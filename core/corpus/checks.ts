@@ -1,0 +1,41 @@
+import { UserError } from '../errors.ts';
+import type { CorpusFile } from './corpus-file.ts';
+import { LIMITS } from './limits.ts';
+import { byPosition, mostOverlapping } from './nesting.ts';
+import { quote } from './problems.ts';
+import { entityKey, type Sentence } from './sentence.ts';
+
+function checkLimits({ tokens, entities }: Sentence, name: () => string): void {
+  if (tokens.length > LIMITS.sentenceTokens) {
+    throw new UserError(
+      `${name()} has ${tokens.length} tokens, and the limit is ${LIMITS.sentenceTokens}. Split it into sentences.`,
+    );
+  }
+  const nesting = entities.length > LIMITS.nesting ? mostOverlapping(entities) : 0;
+  if (nesting > LIMITS.nesting) {
+    throw new UserError(
+      `${name()} nests ${nesting} entities on one token, and the limit is ${LIMITS.nesting}.`,
+    );
+  }
+}
+
+/** What holds for every format: no empty sentence, no entity twice, entities in order, and nothing past a limit. */
+export function checkSentences(sentences: Sentence[], { path, log }: CorpusFile): Sentence[] {
+  return sentences.filter((sentence, index) => {
+    const where = `sentence ${index + 1}`;
+    if (sentence.tokens.length === 0) {
+      log.count(where, 'A sentence with no tokens was left out.');
+      return false;
+    }
+    const seen = new Set<string>();
+    sentence.entities = sentence.entities
+      .filter((entity) => {
+        const isNew = seen.size < seen.add(entityKey(entity)).size;
+        if (!isNew) log.count(where, 'An entity is listed again, and was counted once.');
+        return isNew;
+      })
+      .sort((a, b) => byPosition(a, b) || (entityKey(a) < entityKey(b) ? -1 : 1));
+    checkLimits(sentence, () => `${path}, ${where} (${quote(sentence.tokens.slice(0, 5).join(' '))} …)`);
+    return true;
+  });
+}

@@ -1,0 +1,111 @@
+import { messageOf } from '../errors.ts';
+import { isObject, type Json } from './fields.ts';
+import type { FormatName, ReadOptions } from './options.ts';
+import { ProblemLog, type Problem } from './problems.ts';
+import type { Sentence } from './sentence.ts';
+import { linesOf, type Source } from './source.ts';
+
+export interface ReaderOptions extends ReadOptions {
+  /** For predicting: keep the texts that an annotation tool has no accepted answer for. */
+  keepUnlabelled?: boolean;
+}
+
+/** A layout of corpus files. To add one, write its file in `formats/` and list it in `formats/registry.ts`. */
+export interface Format {
+  name: FormatName;
+  recognises(file: CorpusFile): boolean;
+  /** Whatever is left out goes in the file's log. */
+  read(file: CorpusFile): Sentence[] | Promise<Sentence[]>;
+}
+
+interface JsonRecords {
+  /** Whether there is a record a line, and not one array. */
+  inLines: boolean;
+  records: [where: string, value: unknown][];
+}
+
+const FIRST_LINES = 20;
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    return new SyntaxError(messageOf(error));
+  }
+}
+
+function recordsOf(source: Source): JsonRecords | SyntaxError | undefined {
+  const opening = /\S/.exec(source.text)?.[0];
+  const filled = (): IteratorObject<[string, number]> => linesOf(source).filter(([line]) => /\S/.test(line));
+  const inLines = (): boolean =>
+    filled()
+      .take(FIRST_LINES)
+      .some(([line]) => line.trimStart().startsWith('{') && isObject(parse(line)));
+  const whole = opening === '[' || opening === '{' ? parse(source.text) : undefined;
+  if (Array.isArray(whole)) {
+    return { inLines: false, records: whole.map((value, index) => [`record ${index + 1}`, value]) };
+  }
+  if (opening !== '[' && inLines() && !(isObject(whole) && filled().drop(1).some(Boolean))) {
+    return {
+      inLines: true,
+      records: [...filled().map(([line, n]): [string, unknown] => [`line ${n}`, parse(line)])],
+    };
+  }
+  return isObject(whole)
+    ? { inLines: false, records: [['record 1', whole]] }
+    : (whole as SyntaxError | undefined);
+}
+
+/** One file as the formats see it. Its JSON is parsed once, however many of them look at it. */
+export class CorpusFile implements Source {
+  readonly path: string;
+  readonly text: string;
+  readonly firstLine: number | undefined;
+  readonly options: ReaderOptions;
+  readonly log: ProblemLog;
+  readonly #json: ReturnType<typeof recordsOf>;
+
+  constructor(source: Source, options: ReaderOptions, problems: Problem[]) {
+    ({ path: this.path, text: this.text, firstLine: this.firstLine } = source);
+    this.options = options;
+    this.log = new ProblemLog(source.path, problems);
+    this.#json = recordsOf(source);
+  }
+
+  /** Why a file that starts like JSON is not JSON. */
+  get jsonFault(): string | undefined {
+    return this.#json instanceof SyntaxError ? this.#json.message : undefined;
+  }
+
+  get #parsed(): JsonRecords | undefined {
+    return this.#json instanceof SyntaxError ? undefined : this.#json;
+  }
+
+  get isJson(): boolean {
+    return this.#parsed !== undefined;
+  }
+
+  get isJsonLines(): boolean {
+    return this.#parsed?.inLines ?? false;
+  }
+
+  /** The JSON objects, with no word about the records that are none. */
+  objects(): IteratorObject<Json> {
+    return Iterator.from(this.#parsed?.records ?? [])
+      .map(([, value]) => value)
+      .filter(isObject);
+  }
+
+  /** Reads each JSON record. One that is broken, or for which `read` throws a `RecordError`, is logged. */
+  readRecords<T>(read: (record: Json, where: string) => T[]): T[] {
+    if (!this.#parsed) this.log.error(undefined, `This is not JSON. ${this.jsonFault ?? ''}`.trim());
+    return (this.#parsed?.records ?? []).flatMap(([where, value]) => {
+      if (isObject(value)) return this.log.attempt(where, () => read(value, where)) ?? [];
+      this.log.error(
+        where,
+        value instanceof SyntaxError ? `This is not JSON: ${value.message}.` : 'This is not a JSON object.',
+      );
+      return [];
+    });
+  }
+}

@@ -1,0 +1,46 @@
+import type { Format } from '../corpus-file.ts';
+import { asList, isObject, isText, listsKey } from '../fields.ts';
+import type { Draft } from '../offsets/draft.ts';
+import { resolveDrafts } from '../offsets/resolve.ts';
+import { draftOf } from './spans.ts';
+
+function isAccepted(item: unknown): boolean {
+  return !isObject(item) || item.answer === undefined || item.answer === 'accept';
+}
+
+/** Prodigy and spaCy: `{text, spans: [{start, end, label}], answer}`, in characters. */
+export const prodigy: Format = {
+  name: 'prodigy',
+  recognises: (file) =>
+    file
+      .objects()
+      .some(
+        (task) =>
+          isText(task.text) &&
+          ('_input_hash' in task ||
+            (Array.isArray(task.spans) && 'answer' in task) ||
+            listsKey(task.spans, 'label')),
+      ),
+  read(file) {
+    // A task that went through Prodigy without an answer holds only suggestions.
+    const needsAnswer = file.objects().some((task) => 'answer' in task || '_task_hash' in task);
+    const byInput = new Map<string, Draft>();
+    const drafts = file.readRecords((task, where) => {
+      const isGold = task.answer === 'accept' || !needsAnswer;
+      if (!isGold && !file.options.keepUnlabelled) {
+        file.log.count(where, 'A task that was rejected, ignored or not answered was left out.');
+        return [];
+      }
+      const spans = isGold ? asList(task.spans ?? [], '"spans"') : [];
+      if (!spans.every(isAccepted)) file.log.count(where, 'A rejected span was left out.');
+      const draft = draftOf({ ...task, spans: spans.filter(isAccepted) }, where, file);
+      const earlier = task._input_hash !== undefined && byInput.get(draft.text!);
+      if (!earlier) byInput.set(draft.text!, draft);
+      if (!earlier) return [draft];
+      file.log.count(where, 'A text was answered again, and the accepted spans were merged.');
+      for (const mention of draft.mentions) earlier.mentions.push({ ...mention, where });
+      return [];
+    });
+    return resolveDrafts(file, drafts, { offsets: 'characters', ends: 'exclusive', certainty: 'specified' });
+  },
+};

@@ -1,0 +1,194 @@
+import { splitsOf, type Dataset, type DatasetSummary } from '../corpus/dataset.ts';
+import { nestingOf } from '../corpus/nesting.ts';
+import type { Sentence, Split } from '../corpus/sentence.ts';
+import { UserError } from '../errors.ts';
+import type { OnProgress } from '../progress.ts';
+import type { Workspace } from './workspace.ts';
+
+export const DATASET_TABLES = `
+  CREATE TABLE datasets (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    -- Null while the dataset is being written or deleted, which hides it.
+    name TEXT UNIQUE,
+    created INTEGER NOT NULL,
+    summary TEXT NOT NULL
+  ) STRICT;
+  CREATE TABLE dataset_sentences (
+    dataset INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    split TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    nested INTEGER NOT NULL,
+    types TEXT NOT NULL,
+    search TEXT NOT NULL,
+    record TEXT NOT NULL,
+    PRIMARY KEY (dataset, split, position)
+  ) STRICT;
+`;
+
+export interface StoredDataset extends DatasetSummary {
+  id: number;
+  name: string;
+  /** In milliseconds since 1970. */
+  created: number;
+}
+
+export interface SentenceQuery {
+  split: Split;
+  search?: string;
+  type?: string;
+  nestedOnly?: boolean;
+  offset: number;
+  limit: number;
+}
+
+export interface SentencePage {
+  /** How many sentences match. */
+  total: number;
+  /** `position` counts from 0 within the split. */
+  sentences: (Sentence & { position: number })[];
+}
+
+type Row = Pick<StoredDataset, 'id' | 'name' | 'created'> & { summary: string };
+
+/** Sentences go in and out in short transactions, so that no other writer waits long. */
+const BATCH_SENTENCES = 2000;
+const ABANDONED_AFTER_MS = 3_600_000;
+
+function fromRow({ summary, ...row }: Row): StoredDataset {
+  return { ...row, ...(JSON.parse(summary) as DatasetSummary) };
+}
+
+/** Search ignores case and spaces, so it finds `IL-2` in `IL - 2` and works in Chinese. */
+function searchable(text: string): string {
+  return text.toLowerCase().replaceAll(/\s/g, '');
+}
+
+export function listDatasets({ db }: Workspace): StoredDataset[] {
+  return db.prepare<[], Row>('SELECT * FROM datasets WHERE name NOT NULL ORDER BY name').all().map(fromRow);
+}
+
+export function findDataset({ db }: Workspace, name: string): StoredDataset | undefined {
+  const row = db.prepare<[string], Row>('SELECT * FROM datasets WHERE name = ?').get(name);
+  return row && fromRow(row);
+}
+
+export function getDataset(workspace: Workspace, name: string): StoredDataset {
+  const dataset = findDataset(workspace, name);
+  if (dataset) return dataset;
+  const names = listDatasets(workspace).map((known) => known.name);
+  throw new UserError(`There is no dataset "${name}". This workspace has ${names.join(', ') || 'none yet'}.`);
+}
+
+/** A split's native records, as JSON. */
+export function recordsOf({ db }: Workspace, { id }: StoredDataset, split: Split): string[] {
+  return db
+    .prepare<[number, Split], string>(
+      'SELECT record FROM dataset_sentences WHERE dataset = ? AND split = ? ORDER BY position',
+    )
+    .pluck()
+    .all(id, split);
+}
+
+export function findSentences(workspace: Workspace, name: string, query: SentenceQuery): SentencePage {
+  const matching = `FROM dataset_sentences WHERE dataset = :id AND split = :split
+    AND nested >= :nested AND instr(types, :type) AND instr(search, :search)`;
+  const values = {
+    ...query,
+    id: getDataset(workspace, name).id,
+    nested: Number(query.nestedOnly ?? false),
+    type: query.type ? `\n${query.type}\n` : '',
+    search: searchable(query.search ?? ''),
+  };
+  const rows = workspace.db
+    .prepare<object, { position: number; record: string }>(
+      `SELECT position, record ${matching} ORDER BY position LIMIT :limit OFFSET :offset`,
+    )
+    .all(values);
+  return {
+    total: workspace.db.prepare<object, number>(`SELECT count(*) ${matching}`).pluck().get(values)!,
+    sentences: rows.map(({ position, record }) => ({ ...(JSON.parse(record) as Sentence), position })),
+  };
+}
+
+function hide({ db }: Workspace, id: number): void {
+  db.prepare('UPDATE datasets SET name = NULL WHERE id = ?').run(id);
+}
+
+/** Removes a hidden dataset's rows. */
+function purge(workspace: Workspace, id: number): void {
+  const removeSome = workspace.db.prepare(
+    'DELETE FROM dataset_sentences WHERE rowid IN (SELECT rowid FROM dataset_sentences WHERE dataset = ? LIMIT ?)',
+  );
+  while (workspace.write('datasets', () => removeSome.run(id, BATCH_SENTENCES).changes) > 0);
+  workspace.write('datasets', () => workspace.db.prepare('DELETE FROM datasets WHERE id = ?').run(id));
+}
+
+/** Runs keep their own copy of their data, so they are not touched. */
+export function deleteDataset(workspace: Workspace, name: string): void {
+  const { id } = getDataset(workspace, name);
+  workspace.write('datasets', () => hide(workspace, id));
+  purge(workspace, id);
+}
+
+function insertSentences(workspace: Workspace, id: number, dataset: Dataset, onProgress?: OnProgress): void {
+  const insert = workspace.db.prepare('INSERT INTO dataset_sentences VALUES (?, ?, ?, ?, ?, ?, ?)');
+  for (const [split, sentences] of splitsOf(dataset.splits)) {
+    for (let first = 0; first < sentences.length; first += BATCH_SENTENCES) {
+      onProgress?.({ task: `Storing ${split}`, done: first, total: sentences.length, unit: 'sentences' });
+      const rows = sentences
+        .slice(first, first + BATCH_SENTENCES)
+        .map((sentence, index) => [
+          first + index,
+          Number(nestingOf(sentence.entities).some(({ nested }) => nested)),
+          ['', ...new Set(sentence.entities.map(({ type }) => type)), ''].join('\n'),
+          searchable(sentence.tokens.join('')),
+          JSON.stringify(sentence),
+        ]);
+      workspace.write('datasets', () => rows.forEach((row) => insert.run(id, split, ...row)));
+    }
+  }
+}
+
+/** Stores a dataset whole or not at all. Storing the same data under the same name again changes nothing. */
+export function saveDataset(
+  workspace: Workspace,
+  name: string,
+  dataset: Dataset,
+  { replace = false, onProgress }: { replace?: boolean; onProgress?: OnProgress } = {},
+): StoredDataset {
+  const { db } = workspace;
+  const { splits: _, ...summary } = dataset;
+  const holder = (): StoredDataset | undefined => {
+    const existing = findDataset(workspace, name);
+    if (!existing || replace || existing.fingerprint === dataset.fingerprint) return existing;
+    throw new UserError(
+      `A dataset "${name}" with other data exists. Choose another name, or pass --replace.`,
+    );
+  };
+  const existing = holder();
+  if (existing && !replace) return existing;
+
+  const abandoned = db.prepare<[number], number>(
+    'SELECT id FROM datasets WHERE name IS NULL AND created < ?',
+  );
+  for (const id of abandoned.pluck().all(Date.now() - ABANDONED_AFTER_MS)) purge(workspace, id);
+  const create = db.prepare('INSERT INTO datasets (created, summary) VALUES (?, ?)');
+  const id = Number(
+    workspace.write('datasets', () => create.run(Date.now(), JSON.stringify(summary))).lastInsertRowid,
+  );
+  let unwanted: number | undefined = id;
+  try {
+    insertSentences(workspace, id, dataset, onProgress);
+    unwanted = workspace.write('datasets', () => {
+      // Another process may have taken the name in the meantime.
+      const previous = holder();
+      if (previous && !replace) return id;
+      if (previous) hide(workspace, previous.id);
+      db.prepare('UPDATE datasets SET name = ? WHERE id = ?').run(name, id);
+      return previous?.id;
+    });
+  } finally {
+    if (unwanted !== undefined) purge(workspace, unwanted);
+  }
+  return getDataset(workspace, name);
+}
