@@ -10,7 +10,7 @@ const CORE_LAYERS = [
   'encoder',
   'models',
   'training',
-  'prediction|store|runs',
+  'prediction|store|runs|runtimes',
   'api',
 ];
 

@@ -74,7 +74,7 @@ function hubHome(): string {
   return process.env.HF_HOME || join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'huggingface');
 }
 
-function hubCache(): string {
+export function hubCache(): string {
   return process.env.HF_HUB_CACHE || join(hubHome(), 'hub');
 }
 

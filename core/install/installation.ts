@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, globSync, readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { messageOf, UserError } from '../errors.ts';
 import { cachePath } from '../paths.ts';
 import type { OnProgress } from '../progress.ts';
-import { lock } from './lock.ts';
 
 /** What an installed runtime says of itself. Its paths are relative to its folder, unless they lie outside. */
 export interface Manifest {
@@ -73,10 +73,24 @@ export function findInstalled(...names: string[]): Installed | undefined {
   return names.values().map(runtimeFolder).map(readInstalled).find(Boolean);
 }
 
-/** The names of the installed runtimes that start with `prefix`. */
-export function installedNames(prefix: string): string[] {
-  const names = globSync(`${prefix}*`, { cwd: runtimeFolder('') });
-  return names.filter((name) => findInstalled(name)).toSorted();
+/** The folders of the runtimes whose names start with `prefix`, unfinished ones included. */
+export function runtimeFolders(prefix: string): string[] {
+  return globSync(`${prefix}*/`, { cwd: runtimeFolder('') })
+    .toSorted()
+    .map(runtimeFolder);
+}
+
+/** Deletes the runtimes whose names start with `prefix`. Nothing outside the cache is touched. */
+export async function uninstall(prefix: string): Promise<void> {
+  for (const folder of runtimeFolders(prefix)) {
+    const home = join(dirname(folder), basename(folder, STAGING));
+    using _turn = await takeTurn(home, () => {
+      throw new UserError(`${basename(home)} is being installed. Try again when that has ended.`);
+    });
+    // Without its manifest, what a crash leaves of it counts as missing.
+    await remove(join(folder, MANIFEST));
+    await remove(folder);
+  }
 }
 
 /** Installs a runtime, or waits for the process that is doing so. It appears whole and working, or not at all. */
@@ -88,7 +102,7 @@ export async function install(
   const log = `${home}.log`;
   try {
     await mkdir(dirname(home), { recursive: true });
-    using _turn = await lock(`${home}.lock`, () =>
+    using _turn = await takeTurn(home, () =>
       onProgress?.({ task: `Waiting for another process to install ${recipe.title}` }),
     );
     const installed = readInstalled(home);
@@ -130,6 +144,17 @@ async function buildAndPlace(recipe: Recipe, home: string, report: OnProgress): 
     return { folder: home, version: manifest.version, entry: resolve(home, manifest.entry) };
   } finally {
     await remove(folder);
+  }
+}
+
+/** Waits until no other process is changing the runtime. One that dies lets go at once. */
+async function takeTurn(home: string, onWait: () => void): Promise<Disposable> {
+  const { takeLock } = await import('../lock.ts');
+  for (let attempt = 0; ; attempt++) {
+    const lock = takeLock(`${home}.lock`);
+    if (lock) return lock;
+    if (attempt === 1) onWait();
+    await setTimeout(100 + 100 * Math.random());
   }
 }
 

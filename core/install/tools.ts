@@ -7,8 +7,7 @@ import { UserError } from '../errors.ts';
 export interface ToolOptions {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
-  /** Milliseconds after which the tool is killed. */
-  timeout?: number;
+  signal?: AbortSignal;
   /** Hears both output streams. */
   onLine?: (line: string) => void;
 }

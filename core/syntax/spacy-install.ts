@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { messageOf, UserError } from '../errors.ts';
-import { findInstalled, install, installedNames } from '../install/installation.ts';
+import { findInstalled, install, runtimeFolders } from '../install/installation.ts';
 import type { InstallOptions, Manifest, Site } from '../install/installation.ts';
 import { findPip, pythons } from '../install/pip.ts';
 import { firstWorking, runTool } from '../install/tools.ts';
@@ -42,10 +42,15 @@ export async function locatePipeline(name: string): Promise<PipelineSource> {
 
 /** The pipelines that are ready in the cache. */
 export function installedPipelines(): { name: string; version: string }[] {
-  return installedNames(FOLDER_PREFIX).map((folder) => ({
-    name: folder.slice(FOLDER_PREFIX.length),
-    version: PIPELINE_VERSION,
-  }));
+  return runtimeFolders(FOLDER_PREFIX)
+    .map((folder) => basename(folder))
+    .filter((folder) => findInstalled(folder))
+    .map((folder) => ({ name: folder.slice(FOLDER_PREFIX.length), version: PIPELINE_VERSION }));
+}
+
+export async function checkPipeline(pipeline: Pipeline): Promise<void> {
+  using spacy = new SpacyProcess(pipeline);
+  await spacy.parse([['It', 'works', '.']]);
 }
 
 async function ensureInCache(name: string, options: InstallOptions = {}): Promise<Pipeline> {
@@ -57,10 +62,7 @@ async function ensureInCache(name: string, options: InstallOptions = {}): Promis
         name: FOLDER_PREFIX + name,
         title: `spaCy's ${name}`,
         build: (site) => build(site, name),
-        async verify(staged) {
-          using spacy = new SpacyProcess({ name, python: staged.entry, isolated: true });
-          await spacy.parse([['It', 'works', '.']]);
-        },
+        verify: (staged) => checkPipeline({ name, python: staged.entry, isolated: true }),
       },
       options,
     ));

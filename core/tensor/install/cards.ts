@@ -22,7 +22,7 @@ export async function listCards(
   choice: string | null = process.env.CUDA_VISIBLE_DEVICES ?? null,
 ): Promise<Card[]> {
   const query = [`--query-gpu=${FIELDS}`, '--format=csv,noheader,nounits'];
-  const table = await runTool('nvidia-smi', query, { timeout: 30_000 }).catch(() => '');
+  const table = await runTool('nvidia-smi', query, { signal: AbortSignal.timeout(30_000) }).catch(() => '');
   const cards = table.split('\n').flatMap(parseCard);
   return choice === null ? cards : visibleCards(cards, choice);
 }

@@ -1,0 +1,84 @@
+import { Argument, type Command, Option } from 'commander';
+import { formatBytes } from '../../core/format.ts';
+import { type CacheName, cacheUse, CLEARABLE, clearCache } from '../../core/runtimes/caches.ts';
+import { type InstallRequest, installRequestSchema, installRuntime } from '../../core/runtimes/install.ts';
+import { autoChoice, machineStatus } from '../../core/runtimes/status.ts';
+import type { AutoChoice, MachineStatus, RuntimeStatus } from '../../core/runtimes/status.ts';
+import { print, table } from '../output.ts';
+import { showProgress } from '../progress.ts';
+
+interface InstallFlags extends Omit<InstallRequest, 'name'> {
+  cpu?: boolean;
+}
+
+export function define(runtime: Command): void {
+  runtime
+    .command('status', { isDefault: true })
+    .description('Show the processor, the cards, the installed runtimes and the engine that `auto` takes')
+    .action(async (_, command: Command) => {
+      const [status, auto] = await Promise.all([machineStatus(), autoChoice()]);
+      print(command, { ...status, auto }, () => describeStatus(status, auto));
+    });
+
+  runtime
+    .command('install')
+    .description('Install a runtime in the cache, and check that it works')
+    .addArgument(new Argument('<runtime>').choices(installRequestSchema.shape.name.options))
+    .addOption(
+      new Option('--gpu', 'take the build for cards, even on a machine without one').conflicts('cpu'),
+    )
+    .option('--cpu', 'take the build for the CPU, even on a machine with a card')
+    .option('--pipeline <name>', "spaCy's pipeline (default: en_core_web_sm)")
+    .option('--force', 'install it anew')
+    .action(async (name: InstallRequest['name'], { cpu, ...flags }: InstallFlags, command: Command) => {
+      const result = await installRuntime({ name, ...flags, ...(cpu && { gpu: false }) }, showProgress);
+      print(command, result, () => `${result.pipeline ?? name} ${result.version} is installed, and works.`);
+    });
+
+  runtime
+    .command('cache')
+    .description('Show what the cache holds')
+    .action((_, command: Command) => {
+      const caches = cacheUse();
+      const rows = caches.map(({ name, title, bytes }) => [name, formatBytes(bytes), title]);
+      print(command, caches, () => table(['Cache', 'Size', 'Holds'], rows));
+    });
+
+  runtime
+    .command('clear')
+    .description('Delete a part of the cache. It comes back when it is next needed')
+    .addArgument(new Argument('<cache>').choices(CLEARABLE))
+    .action(async (name: CacheName, _, command: Command) => {
+      await clearCache(name);
+      print(command, { cleared: name }, () => `Cleared ${name}.`);
+    });
+}
+
+function describeStatus(
+  { node, processor, cards, runtimes, cache }: MachineStatus,
+  auto: AutoChoice,
+): string {
+  const devices = [
+    ['cpu', processor.name, formatBytes(processor.memoryBytes), `${processor.threads} threads`],
+    ...cards.map((card) => [
+      `gpu ${card.index}`,
+      card.name,
+      formatBytes(card.memoryBytes),
+      `driver ${card.driver}, compute capability ${card.computeCapability.toFixed(1)}`,
+    ]),
+  ];
+  const how = auto.checked ? 'checked by running an op' : 'to be installed by the first run';
+  return [
+    table(['Device', 'Name', 'Memory', ''], devices),
+    table(['Runtime', 'Version', ''], [['node', node, ''], ...runtimes.map(runtimeRow)]),
+    [...auto.failures, `engine: auto takes ${auto.engine} on the ${auto.device.toUpperCase()}, ${how}.`].join(
+      '\n',
+    ),
+    `The cache is ${cache}`,
+  ].join('\n\n');
+}
+
+function runtimeRow({ name, version, gpu, pipelines, obstacle }: RuntimeStatus): string[] {
+  if (!version) return [name, 'none', obstacle ?? `spanlab runtime install ${name}`];
+  return [name, version, pipelines?.join(', ') ?? (gpu ? 'CPU and GPU' : 'CPU')];
+}
