@@ -1,5 +1,5 @@
 import type { Sentence } from '../corpus/sentence.ts';
-import { backend, KernelError } from '../tensor/backend.ts';
+import { backend, OutOfMemory } from '../tensor/backend.ts';
 import type { Model } from './model.ts';
 
 /** Lays sentences out in batches that fit the device. The layout changes speed and memory, never a result. */
@@ -34,19 +34,18 @@ export class Batcher {
     return batches;
   }
 
-  /** Runs work that calls `plan`. If the card fails at it, runs it again with batches half as large, and keeps to those. */
+  /** Runs work that calls `plan`. If memory runs out, runs it again with batches half as large, and keeps to those. */
   fitting<Result>(work: () => Result): Result {
-    for (let attempt = 0; ; attempt++) {
+    for (;;) {
       this.#largestSplittable = 0;
       try {
-        const result = work();
-        // libtorch does not tell its caller why it failed. Only a lack of memory is cured by a smaller batch.
-        if (attempt > 0)
-          this.#onNotice?.('The device ran out of memory, so batches now run in smaller parts.');
-        return result;
+        return work();
       } catch (error) {
-        if (!(error instanceof KernelError) || this.#largestSplittable === 0) throw error;
+        if (!(error instanceof OutOfMemory) || this.#largestSplittable === 0) throw error;
         this.#space = this.#largestSplittable / 2;
+        this.#onNotice?.(
+          'The device ran out of memory, so batches now run in smaller parts, with the same result.',
+        );
       }
     }
   }

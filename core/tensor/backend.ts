@@ -1,3 +1,4 @@
+import { UserError } from '../errors.ts';
 import type { EngineReport } from '../training/events.ts';
 import type { Shape, Tensor } from './tensor.ts';
 
@@ -131,9 +132,15 @@ export interface BackendOptions {
   threads: number;
 }
 
-/** A native op failed. On a GPU the usual cause is a lack of memory. */
-export class KernelError extends Error {
-  override name = 'KernelError';
+/** The device had no room for an op's result. */
+export class OutOfMemory extends UserError {
+  override name = 'OutOfMemory';
+
+  constructor(detail: string) {
+    super(
+      `The device ran out of memory. Free it of other work, or choose a smaller encoder or model.maxSpanWidth. ${detail}`,
+    );
+  }
 }
 
 /** The one back end of this process. `startEngine` sets it. */

@@ -120,7 +120,7 @@ function composedAttention(
           matmul(dropped(weights), mixedGradient, true),
         ];
         return [
-          backend.reshape(backend.gather(flat(concat(gradients, 0), qkvOrder.length), qkvRows), qkv.shape),
+          backend.reshape(backend.gather(flat(concat(gradients, 0), 3 * split.length), qkvRows), qkv.shape),
         ];
       },
     };

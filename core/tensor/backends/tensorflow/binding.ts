@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { messageOf } from '../../../errors.ts';
-import { KernelError } from '../../backend.ts';
+import { OutOfMemory } from '../../backend.ts';
 import { Tensor, type Shape } from '../../tensor.ts';
 
 interface Attribute {
@@ -26,6 +26,7 @@ interface Binding {
 
 // TF_DataType and TF_AttrType, from TensorFlow's C interface.
 const [FLOAT, INT32] = [1, 3];
+const RESOURCE_EXHAUSTED = 'TF_Status: 8\n';
 const ATTRIBUTE_TYPES = { string: 0, int: 1, bool: 3, type: 4, shape: 5 };
 
 export function attribute(name: string, type: keyof typeof ATTRIBUTE_TYPES, value: unknown): Attribute {
@@ -90,7 +91,8 @@ export class Tensorflow {
     try {
       return this.#binding.executeOp(name, attributes, ids, outputs);
     } catch (error) {
-      throw new KernelError(`TensorFlow's ${name} failed: ${messageOf(error)}`);
+      const message = `TensorFlow's ${name} failed: ${messageOf(error)}`;
+      throw message.includes(RESOURCE_EXHAUSTED) ? new OutOfMemory(message) : new Error(message);
     }
   }
 }

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import koffi, { type LibraryHandle } from 'koffi';
-import { KernelError } from '../../backend.ts';
+import { OutOfMemory } from '../../backend.ts';
 import { Tensor, type Shape } from '../../tensor.ts';
+import { overhear } from './overhear.ts';
 
 /** The version of the stable interface that these calls follow, 2.11. Later releases adapt to it. */
 const INTERFACE_VERSION = (2n << 56n) | (11n << 48n);
@@ -70,7 +71,7 @@ export class Libtorch {
   maker(name: string, ...parameters: string[]): (...values: unknown[]) => Tensor {
     const entry = this.entry(name, ...parameters, 'uint64');
     return (...values) => {
-      this.#check(name, entry(...values, this.#out));
+      if (entry(...values, this.#out) !== 0) retryOrThrow(name, () => entry(...values, this.#out));
       return this.#adopt(readInteger(this.#word, 0));
     };
   }
@@ -78,11 +79,14 @@ export class Libtorch {
   /** An ATen op by name, such as `sum.dim_IntList`, whose first `results` results are tensors. */
   op(fullName: string, results: number): (...values: Argument[]) => Tensor[] {
     const [name, overload = ''] = `aten::${fullName}`.split('.');
-    return (...values) => {
+    const dispatch = (values: Argument[]): number => {
       // Zeros stand for None, in optional arguments that are left off the end.
       this.#stackBytes.fill(0);
       values.forEach((value, slot) => this.#place(slot, value));
-      this.#check(fullName, this.#entries.dispatch(name, overload, this.#stackAddress, INTERFACE_VERSION));
+      return this.#entries.dispatch(name, overload, this.#stackAddress, INTERFACE_VERSION);
+    };
+    return (...values) => {
+      if (dispatch(values) !== 0) retryOrThrow(fullName, () => dispatch(values));
       const tensors: Tensor[] = [];
       for (let slot = 0; slot < results; slot++) tensors.push(this.#adopt(readInteger(this.#stack, slot)));
       return tensors;
@@ -135,11 +139,18 @@ export class Libtorch {
     }
     return new Tensor(handle, shape, free);
   }
+}
 
-  #check(name: string, status: number): void {
-    // The interface returns only a status, and prints the cause itself.
-    if (status !== 0) throw new KernelError(`libtorch's ${name} failed. Its own message is in the log.`);
-  }
+/** The interface returns only a status and prints the cause, so a failed call is made again to hear it. */
+function retryOrThrow(name: string, call: () => number): void {
+  let status = 1;
+  const printed = overhear(() => (status = call()));
+  if (status === 0) return;
+  const cause = /Exception in aoti_torch: (.*)/.exec(printed)?.[1] ?? 'Its own message is in the log.';
+  const message = `libtorch's ${name} failed. ${cause}`;
+  throw /out of memory|ALLOC_FAILED|can't allocate memory/.test(cause)
+    ? new OutOfMemory(message)
+    : new Error(message);
 }
 
 function isFloat(value: Argument): value is { float: number } {

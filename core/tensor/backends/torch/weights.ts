@@ -12,8 +12,8 @@ import type { TorchMemory } from './memory.ts';
 
 /** Fast kernels want each weight to start on a multiple of this many numbers. */
 const ALIGNMENT = 128;
-/** The norm is summed in rows of this many numbers, since one long fp32 sum loses digits on the CPU. */
-const NORM_ROW = ALIGNMENT;
+/** The norm is summed in parts of this many numbers, since one long fp32 sum loses digits. */
+const NORM_PART = 2 ** 23;
 
 /** `value` is the weights in compute precision, where that is not fp32. */
 type Buffer = Slot | 'gradient' | 'value';
@@ -30,7 +30,7 @@ interface Stretch {
 export class TorchWeights implements WeightStore {
   readonly #memory: TorchMemory;
   readonly #layout: WeightLayout[];
-  readonly #ops: Record<'copyAll' | 'adamW' | 'norm' | 'maximum', ReturnType<Libtorch['op']>>;
+  readonly #ops: Record<'copyAll' | 'adamW' | 'dot' | 'sqrt' | 'maximum', ReturnType<Libtorch['op']>>;
   readonly #starts: number[] = [];
   readonly #groups = new Map<number, Stretch>();
   readonly #length: number = 0;
@@ -45,7 +45,8 @@ export class TorchWeights implements WeightStore {
     this.#ops = {
       copyAll: torch.op('_foreach_copy_', 0),
       adamW: torch.op('_fused_adamw_', 0),
-      norm: torch.op('frobenius_norm.dim', 1),
+      dot: torch.op('dot', 1),
+      sqrt: torch.op('sqrt', 1),
       maximum: torch.op('maximum', 1),
     };
     for (const [group, members] of Map.groupBy(layout.keys(), (index) => layout[index]!.group)) {
@@ -75,15 +76,10 @@ export class TorchWeights implements WeightStore {
   }
 
   update(gradients: Tensor[], { count, groups, clip }: AdamWStep): Tensor {
-    const { copyAll, adamW, norm, maximum } = this.#ops;
-    const { add, divide, floats, reshape, slice } = backend;
+    const { copyAll, adamW, maximum } = this.#ops;
+    const { add, divide, floats, slice } = backend;
     copyAll(this.#viewsOf('gradient'), gradients, false);
-    const rowNorms = norm(
-      reshape(this.#buffer('gradient'), [this.#length / NORM_ROW, NORM_ROW]),
-      [1],
-      false,
-    )[0]!;
-    const globalNorm = norm(rowNorms, [0], true)[0]!;
+    const globalNorm = this.#gradientNorm();
     // The kernel divides each gradient by this as it reads it, so clipping needs no pass and no read-back.
     const divisor = maximum(
       divide(add(globalNorm, ADAM.clipEpsilon), clip),
@@ -107,6 +103,16 @@ export class TorchWeights implements WeightStore {
 
   dispose(): void {
     for (const tensor of [...this.#views.values(), ...this.#buffers.values()].flat()) tensor.release();
+  }
+
+  #gradientNorm(): Tensor {
+    const { concat, reshape, slice, sum } = backend;
+    const squares: Tensor[] = [];
+    for (let start = 0; start < this.#length; start += NORM_PART) {
+      const part = slice(this.#buffer('gradient'), 0, start, Math.min(NORM_PART, this.#length - start));
+      squares.push(reshape(this.#ops.dot(part, part)[0]!, [1]));
+    }
+    return this.#ops.sqrt(sum(concat(squares, 0), 0))[0]!;
   }
 
   /** Made on first use, so that prediction never pays for the optimizer's state. */
