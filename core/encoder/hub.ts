@@ -21,6 +21,8 @@ export interface Snapshot {
   commit: string;
 }
 
+/** `name` or `owner/name`, and optionally `@` and a branch, tag or commit. */
+const HUB_NAME = /^((?:\w[\w.-]*\/)?\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
 const COMMIT = /^[0-9a-f]{40}$/;
 const NEEDED = [CONFIG_FILES, VOCABULARY_FILES, WEIGHT_FILES];
 const PROGRESS_INTERVAL_MS = 200;
@@ -30,21 +32,26 @@ const listingSchema = z.object({
   siblings: z.array(z.object({ rfilename: z.string() })),
 });
 
-/**
- * An encoder's folder in the cache that Python's `huggingface_hub` also uses.
- * A cached encoder is used as it is, with no request: runs stay comparable, and work offline.
- */
-export async function fetchSnapshot(
-  name: string,
-  revision: string,
-  onProgress?: OnProgress,
-): Promise<Snapshot> {
+/** Where an encoder is in the cache that Python's `huggingface_hub` also uses. */
+function locate(fullName: string) {
+  const [, name, revision = 'main'] = HUB_NAME.exec(fullName) ?? [];
+  if (!name) throw new UserError(`There is no encoder folder ${fullName}.`);
   const storage = join(hubCache(), `models--${name.replace('/', '--')}`);
-  const reference = join(storage, 'refs', revision);
   const snapshotOf = (commit: string): Snapshot => ({ folder: join(storage, 'snapshots', commit), commit });
+  return { name, revision, reference: join(storage, 'refs', revision), snapshotOf };
+}
 
-  const cached = snapshotOf(existsSync(reference) ? readText(reference).trim() : revision);
-  if (NEEDED.every((files) => findFile(cached.folder, files))) return cached;
+export function findSnapshot(fullName: string): Snapshot | undefined {
+  const { revision, reference, snapshotOf } = locate(fullName);
+  const snapshot = snapshotOf(existsSync(reference) ? readText(reference).trim() : revision);
+  return NEEDED.every((files) => findFile(snapshot.folder, files)) ? snapshot : undefined;
+}
+
+/** A cached encoder is used as it is, with no request: runs stay comparable, and work offline. */
+export async function fetchSnapshot(fullName: string, onProgress?: OnProgress): Promise<Snapshot> {
+  const cached = findSnapshot(fullName);
+  if (cached) return cached;
+  const { name, revision, reference, snapshotOf } = locate(fullName);
   if (/^(1|true|yes|on)$/i.test(process.env.HF_HUB_OFFLINE ?? '')) {
     throw new UserError(`The encoder ${name} is not in the cache, and HF_HUB_OFFLINE forbids a download.`);
   }

@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../errors.ts';
 import type { OnProgress } from '../progress.ts';
 import type { Encoder } from './encoder.ts';
 import { architectureOf } from './families.ts';
 import { CONFIG_FILES, findFile, readJson, requireFile, WEIGHT_FILES } from './folder-files.ts';
+import { fetchSnapshot, findSnapshot, type Snapshot } from './hub.ts';
 import { readPretrainedWeights } from './pretrained-weights.ts';
 import { tinyEncoderFiles } from './tiny.ts';
 import { WordTokenizer } from './tokenizer.ts';
-import { readTokenizerDefinition, type TokenizerDefinition } from './vocabulary.ts';
+import { readTokenizerDefinition, type TokenizerDefinition, writeTokenizerDefinition } from './vocabulary.ts';
 
 export interface OpenOptions {
   onProgress?: OnProgress;
@@ -16,21 +16,23 @@ export interface OpenOptions {
   trainingWords?: Iterable<string>;
 }
 
-/** `name` or `owner/name`, and optionally `@` and a branch, tag or commit. */
-const HUB_NAME = /^((?:\w[\w.-]*\/)?\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
-
 /** Opens an encoder to train from: `tiny`, a folder, or a Hugging Face name. */
 export async function openEncoder(name: string, options: OpenOptions = {}): Promise<Encoder> {
+  return findEncoder(name, options) ?? openSnapshot(await fetchSnapshot(name, options.onProgress));
+}
+
+/** The same without the network: a Hugging Face name that is not in the cache gives undefined. */
+export function findEncoder(name: string, { trainingWords = [] }: OpenOptions = {}): Encoder | undefined {
   if (name === 'tiny') {
-    const { config, tokenizer } = tinyEncoderFiles(options.trainingWords ?? []);
+    const { config, tokenizer } = tinyEncoderFiles(trainingWords);
     return assemble(config, tokenizer, name);
   }
   if (existsSync(name)) return openPretrained(name);
+  const snapshot = findSnapshot(name);
+  return snapshot && openSnapshot(snapshot);
+}
 
-  const [, repository, revision = 'main'] = HUB_NAME.exec(name) ?? [];
-  if (!repository) throw new UserError(`There is no encoder folder ${name}.`);
-  const { fetchSnapshot } = await import('./hub.ts');
-  const { folder, commit } = await fetchSnapshot(repository, revision, options.onProgress);
+function openSnapshot({ folder, commit }: Snapshot): Encoder {
   return { ...openPretrained(folder), revision: commit };
 }
 
@@ -59,7 +61,7 @@ function assemble(config: unknown, tokenizer: TokenizerDefinition, origin: strin
     save(folder) {
       mkdirSync(folder, { recursive: true });
       writeFileSync(join(folder, 'config.json'), JSON.stringify(config, null, 2), { flush: true });
-      writeFileSync(join(folder, 'tokenizer.json'), JSON.stringify(tokenizer), { flush: true });
+      writeTokenizerDefinition(folder, tokenizer);
     },
   };
 }

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../errors.ts';
@@ -47,6 +48,15 @@ export function readTokenizerDefinition(folder: string): TokenizerDefinition {
   // Byte-level pieces carry the space before their word.
   if (splitter?.type === 'ByteLevel') splitter.add_prefix_space = true;
   return definition;
+}
+
+export function writeTokenizerDefinition(folder: string, definition: TokenizerDefinition): void {
+  const { lowercase, strip_accents, handle_chinese_chars }: Record<string, unknown> =
+    definition.normalizer ?? {};
+  // Without these, `transformers` would lower the case of every BERT vocabulary.
+  const settings = { do_lower_case: lowercase, strip_accents, tokenize_chinese_chars: handle_chinese_chars };
+  writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify(settings), { flush: true });
+  writeFileSync(join(folder, 'tokenizer.json'), JSON.stringify(definition), { flush: true });
 }
 
 function readVocabulary(folder: string): TokenizerDefinition {

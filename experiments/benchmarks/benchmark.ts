@@ -40,7 +40,10 @@ export class Benchmark implements Disposable {
 
   constructor(cases: BenchmarkCase[], options: Options, note: Session['note']) {
     this.#cases = cases;
-    this.#session = { options, note, scratch: mkdtempSync(join(tmpdir(), 'spanlab-bench-')) };
+    const resources = new DisposableStack();
+    const scratch = mkdtempSync(join(tmpdir(), 'spanlab-bench-'));
+    resources.defer(() => rmSync(scratch, { recursive: true, force: true }));
+    this.#session = { options, scratch, resources, note };
     this.#prepared = Promise.allSettled(cases.map(async (each) => each.prepare?.(this.#session)));
   }
 
@@ -61,7 +64,7 @@ export class Benchmark implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    rmSync(this.#session.scratch, { recursive: true, force: true });
+    this.#session.resources.dispose();
   }
 }
 

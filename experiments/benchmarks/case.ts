@@ -14,8 +14,10 @@ export interface Session {
   options: Options;
   /** An empty folder, which is removed at the end. */
   scratch: string;
+  /** Disposed at the end, also after a failure. */
+  resources: DisposableStack;
   /** Progress, on standard error. */
-  note(text: string): void;
+  note: (text: string) => void;
 }
 
 export interface Measurement {

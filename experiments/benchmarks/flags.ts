@@ -16,18 +16,25 @@ function collect(names: string, earlier: string[] = []): string[] {
   return [...earlier, ...names.split(',')];
 }
 
+export function inputsCommand(name: string): Command {
+  const data = new Option('--data <path>', "GENIA's training file, or its folder")
+    .env('SPANLAB_BENCH_DATA')
+    .default(bundledPath('../shared/data/genia/w2ner'));
+  const encoder = new Option('--encoder <name>', 'a folder without weights gets random ones')
+    .env('SPANLAB_BENCH_ENCODER')
+    .default('google-bert/bert-base-cased');
+  return new Command(name).addOption(data).addOption(encoder);
+}
+
 /** The flags that the benchmark and the GPU check share. */
-export function benchmarkCommand(name: string): Command {
-  const genia = bundledPath('../shared/data/genia/w2ner');
-  return new Command(name)
+export function benchmarkCommand(name: string, seconds: number): Command {
+  return inputsCommand(name)
     .option('--only <cases>', 'names or patterns, such as span-train,scan-*', collect)
     .option('--compile', 'also compare with torch.compile, which takes minutes to warm up')
-    .option('--data <path>', "GENIA's training file, or its folder", genia)
-    .option('--encoder <name>', 'a folder without weights gets random ones', 'google-bert/bert-base-cased')
     .addOption(
       new Option('--engine <name>', 'the tensor library').choices(['auto', ...ENGINES]).default('auto'),
     )
     .option('--threads <count>', 'CPU threads on each side', positive, Math.min(availableParallelism(), 8))
-    .option('--seconds <seconds>', 'how long the slower side of a case is timed', positive, 20)
+    .option('--seconds <seconds>', 'how long the slower side of a case is timed', positive, seconds)
     .option('--json', 'print one JSON value');
 }

@@ -4,7 +4,9 @@ import { Benchmark, selectCases, tabulate } from './benchmark.ts';
 import { benchmarkCommand, type Flags } from './flags.ts';
 import { CASES } from './registry.ts';
 
-const command = benchmarkCommand('bench').option('--gpu', 'run the GPU cases in place of the others').parse();
+const command = benchmarkCommand('bench', 20)
+  .option('--gpu', 'run the GPU cases in place of the others')
+  .parse();
 const flags = command.opts<Flags>();
 
 try {

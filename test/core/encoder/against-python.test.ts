@@ -30,7 +30,7 @@ describe('pieces', () => {
   }
 
   test.each(Object.entries(FAMILIES))('%s agrees with transformers', async (_family, name) => {
-    const { folder } = await fetchSnapshot(name, 'main');
+    const { folder } = await fetchSnapshot(name);
     const encoder = openEncoderFolder(folder);
     expect(await differingWords(encoder, folder)).toEqual([]);
 
@@ -54,7 +54,7 @@ describe('pieces', () => {
       ({ vocab, merges }) => ({ 'vocab.json': vocab, 'merges.txt': `#version: 0.2\n${merges.join('\n')}\n` }),
     ],
   ])('%s agrees without its tokenizer.json', async (family, vocabularyFiles) => {
-    const { folder } = await fetchSnapshot(FAMILIES[family], 'main');
+    const { folder } = await fetchSnapshot(FAMILIES[family]);
     const { model } = JSON.parse(readFileSync(join(folder, 'tokenizer.json'), 'utf8'));
     const bare = makeFolder({
       'config.json': readFileSync(join(folder, 'config.json')),

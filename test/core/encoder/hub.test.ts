@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
-import { openEncoder } from '../../../core/encoder/open.ts';
+import { findEncoder, openEncoder } from '../../../core/encoder/open.ts';
 import { CASED_PIECES, folderMaker, SMALL_CONFIG } from './fixtures.ts';
 
 const COMMIT = 'a1'.repeat(20);
@@ -44,6 +44,7 @@ beforeEach(() => {
 afterAll(() => void hub.close());
 
 test("downloads what it needs into Python's cache, with progress, and then asks nothing more", async () => {
+  expect(findEncoder(NAME)).toBeUndefined();
   const progress = [];
   const encoder = await openEncoder(NAME, { onProgress: (news) => progress.push(news) });
   expect(encoder.revision).toBe(COMMIT);
@@ -52,6 +53,7 @@ test("downloads what it needs into Python's cache, with progress, and then asks 
   expect(progress.at(-1)).toMatchObject({ done: 100_000, total: 100_000, unit: 'bytes' });
 
   requests = [];
+  expect(findEncoder(NAME).revision).toBe(COMMIT);
   expect((await openEncoder(NAME)).revision).toBe(COMMIT);
   expect((await openEncoder(`${NAME}@${COMMIT}`)).revision).toBe(COMMIT);
   expect(requests).toEqual([]);

@@ -4,7 +4,7 @@ import json
 import sys
 import traceback
 
-from . import encoders, timing
+from . import comparison, encoders, timing
 
 side = timing.Side()
 METHODS = {
@@ -12,9 +12,11 @@ METHODS = {
     "frames": encoders.frames,
     "hiddenStates": encoders.hidden_states,
     "writeCheckpoints": encoders.write_checkpoints,
+    "record": comparison.record,
     "setUp": side.set_up,
+    "prepare": side.prepare,
     "time": side.time,
-    "report": side.report,
+    "peakMemory": timing.peak_resident_bytes,
 }
 
 for line in sys.stdin:

@@ -8,10 +8,12 @@ class Entity(NamedTuple):
     score: float
 
 
-def drop_conflicts(entities: list[Entity], flat: bool) -> list[Entity]:
+def drop_conflicts(entities: list[Entity], flat: bool, multi_label: bool = False) -> list[Entity]:
     """By falling score, drops an entity that crosses an accepted one or, in a flat corpus, overlaps one."""
 
     def conflict(a: Entity, b: Entity) -> bool:
+        if multi_label and a[:2] == b[:2]:
+            return False
         if flat:
             return a.first <= b.last and b.first <= a.last
         return a.first < b.first <= a.last < b.last or b.first < a.first <= b.last < a.last

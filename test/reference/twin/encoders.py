@@ -37,7 +37,7 @@ def hidden_states(folder: str, sentences: list[dict], query: str | None = None) 
 
 
 def write_checkpoints(folder: str) -> None:
-    """Draws weights for the folder's config, and saves the same numbers in each form that is found in the wild."""
+    """Draws weights for the folder's config, and saves the same numbers in each form that people have."""
     model = AutoModelForMaskedLM.from_config(AutoConfig.from_pretrained(folder))
     state = model.state_dict()
     for weight in state.values():

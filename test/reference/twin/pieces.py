@@ -1,7 +1,8 @@
 """From words to the padded inputs of a `transformers` encoder."""
 
+import math
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import torch
@@ -78,42 +79,57 @@ def pad(rows: list[np.ndarray], value: int = 0) -> np.ndarray:
     return padded
 
 
+def windows(length: int, room: int) -> list[tuple[int, int]]:
+    """Where each window starts, and the first piece that it speaks for.
+
+    These are the fewest evenly spaced windows that overlap by a quarter. They part in the overlap's middle.
+    """
+    if length <= room:
+        return [(0, 0)]
+    gaps = math.ceil((length - room) / (3 * room // 4))
+    starts = [gap * (length - room) // gaps for gap in range(gaps + 1)]
+    return [(0, 0)] + [(start, (earlier + room + start) // 2) for earlier, start in pairwise(starts)]
+
+
 def encoder_inputs(sentences: list[Sentence], frames: list[Frame], config) -> dict[str, np.ndarray]:
-    ids = [
-        np.concatenate([frame.before, each.ids, frame.after])
-        for each, frame in zip(sentences, frames, strict=True)
-    ]
-    lengths = np.array([len(row) for row in ids])
-    offsets = np.array([len(frame.before) for frame in frames])[:, None]
-    positions = np.arange(lengths.max())
-    mask = positions < lengths[:, None]
-    pieces = np.arange(max(len(each.ids) for each in sentences))
+    limit = config.max_position_embeddings - (2 if "roberta" in config.model_type else 0)
+    framing = [len(frame.before) + len(frame.after) for frame in frames]
+    length = min(limit, max(len(each.ids) + extra for each, extra in zip(sentences, framing, strict=True)))
+    rows, offsets = [], []
+    # [sentences, pieces]: where each piece of each sentence is in the encoder's flattened output
+    piece_at = np.zeros((len(sentences), max(len(each.ids) for each in sentences)), np.int64)
+    for sentence, frame, extra, places in zip(sentences, frames, framing, piece_at, strict=True):
+        pieces, room = len(sentence.ids), limit - extra
+        for start, first in windows(pieces, room):
+            places[first:pieces] = len(rows) * length + len(frame.before) + np.arange(first, pieces) - start
+            rows.append(np.concatenate([frame.before, sentence.ids[start : start + room], frame.after]))
+            offsets.append([len(frame.before)])
+
+    mask = np.arange(length) < np.array([[len(row)] for row in rows])
     return {
-        "input_ids": pad(ids, config.pad_token_id),
+        "input_ids": pad(rows, config.pad_token_id),
         # In four dimensions, since `transformers` waits for the card to inspect a mask of two.
         "attention_mask": mask[:, None, None],
-        "token_type_ids": (mask & (positions >= offsets)) * frames[0].segment,
-        # [sentences, pieces]: where each piece of each sentence is in the encoder's flattened output
-        "piece_at": np.arange(len(ids))[:, None] * len(positions)
-        + np.minimum(offsets + pieces, len(positions) - 1),
+        "token_type_ids": (mask & (np.arange(length) >= np.array(offsets))) * frames[0].segment,
+        "piece_at": piece_at,
     }
+
+
+def take(x: torch.Tensor, index: torch.Tensor) -> torch.Tensor:
+    """x[index], with a faster gradient."""
+    return x.index_select(0, index.flatten()).unflatten(0, index.shape)
 
 
 def encode(encoder: torch.nn.Module, batch: dict, layers: int = 1) -> torch.Tensor:
     """[sentences, pieces, width]: the mean of the last layers, at the sentence's own pieces."""
-    segments = (
-        {"token_type_ids": batch["token_type_ids"]} if hasattr(encoder.config, "type_vocab_size") else {}
-    )
-    output = encoder(
-        input_ids=batch["input_ids"],
-        attention_mask=batch["attention_mask"],
-        output_hidden_states=layers > 1,
-        **segments,
-    )
-    hidden = (
-        torch.stack(output.hidden_states[1:][-layers:]).mean(0) if layers > 1 else output.last_hidden_state
-    )
-    return hidden.flatten(0, 1)[batch["piece_at"]]
+    names = ["input_ids", "attention_mask"]
+    if hasattr(encoder.config, "type_vocab_size"):
+        names.append("token_type_ids")
+    output = encoder(**{name: batch[name] for name in names}, output_hidden_states=layers > 1)
+    hidden = output.last_hidden_state
+    if layers > 1:
+        hidden = torch.stack(output.hidden_states[1:][-layers:]).mean(0)
+    return take(hidden.flatten(0, 1), batch["piece_at"])
 
 
 def possible_spans(lengths: torch.Tensor, words: int, max_width: int) -> torch.Tensor:

@@ -7,7 +7,7 @@ import torch.nn.functional as F
 from torch import nn
 
 from .decoding import Entity, drop_conflicts
-from .pieces import Sentence, Tokenizer, encode, encoder_inputs, pad, possible_spans
+from .pieces import Sentence, Tokenizer, encode, encoder_inputs, pad, possible_spans, take
 
 CHANNELS = {
     "baseline": [],
@@ -21,14 +21,15 @@ CHANNELS = {
 }
 
 
-def upward_links(heads: list[int], ancestors: bool) -> np.ndarray:
-    """[words, words]: from each word to itself and to its head, or to all its ancestors."""
-    links = np.eye(len(heads), dtype=bool)
+def tree_links(heads: list[int], ancestors: bool) -> np.ndarray:
+    """[2, words, words]: the links to each word's head, and the adjacency of attention, with self-loops."""
+    to_head, to_ancestors = np.eye(len(heads), dtype=bool), np.eye(len(heads), dtype=bool)
     for word, head in enumerate(heads):
-        while head >= 0:
-            links[word, head] = True
-            head = heads[head] if ancestors else -1
-    return links
+        to_head[word, head] |= head >= 0
+        while ancestors and head >= 0:
+            to_ancestors[word, head] = True
+            head = heads[head]
+    return np.stack([to_head, to_ancestors if ancestors else to_head | to_head.T])
 
 
 def split_heads(x: torch.Tensor, heads: int) -> torch.Tensor:
@@ -48,11 +49,10 @@ class ConstrainedAttention(nn.Module):
         super().__init__()
         self.heads = settings["heads"]
         self.constraint = {"attention": None, "soft": "add"}.get(settings["variant"], settings["pruning"])
-        self.undirected = settings["adjacency"] == "edges"
         self.query, self.key, self.value = (nn.Linear(width, width) for _ in range(3))
 
-    def forward(self, h: torch.Tensor, real: torch.Tensor, upward: torch.Tensor) -> torch.Tensor:
-        adjacency = (upward | upward.mT if self.undirected else upward)[:, None]
+    def forward(self, h: torch.Tensor, real: torch.Tensor, links: torch.Tensor) -> torch.Tensor:
+        adjacency = links[:, 1:]
         scores = attention_scores(self.query(h), self.key(h), self.heads)
         if self.constraint == "add":
             scores = scores + adjacency
@@ -76,9 +76,10 @@ class BiGCN(nn.Module):
             nn.ModuleList(GraphConvolution(width, width // 2) for _ in range(2)) for _ in range(2)
         )
 
-    def forward(self, h: torch.Tensor, real: torch.Tensor, upward: torch.Tensor) -> torch.Tensor:
+    def forward(self, h: torch.Tensor, real: torch.Tensor, links: torch.Tensor) -> torch.Tensor:
         to_children, to_head = (
-            F.normalize((a & real[:, None]).to(h.dtype), p=1, dim=-1) for a in (upward.mT, upward)
+            F.normalize((adjacency & real[:, None]).to(h.dtype), p=1, dim=-1)
+            for adjacency in (links[:, 0].mT, links[:, 0])
         )
         for down, up in zip(self.down, self.up, strict=True):
             h = torch.cat([down(to_children, h), up(to_head, h)], -1)
@@ -94,7 +95,7 @@ class AGGCN(nn.Module):
         self.first = nn.ModuleList(GraphConvolution(width, growth) for _ in range(heads))
         self.second = nn.ModuleList(GraphConvolution(width + growth, growth) for _ in range(heads))
 
-    def forward(self, h: torch.Tensor, real: torch.Tensor, upward: torch.Tensor) -> torch.Tensor:
+    def forward(self, h: torch.Tensor, real: torch.Tensor, links: torch.Tensor) -> torch.Tensor:
         scores = attention_scores(self.query(h), self.key(h), len(self.first))
         adjacencies = scores.masked_fill(~real[:, None, None], -torch.inf).softmax(-1).unbind(1)
         outputs = []
@@ -118,9 +119,9 @@ class Syntax(nn.Module):
         self.feed_forward = nn.Linear(len(self.channels) * width, width)
         self.norm = nn.LayerNorm(width)
 
-    def forward(self, h: torch.Tensor, real: torch.Tensor, upward: torch.Tensor) -> torch.Tensor:
-        """h: [pairs, pieces, width]. real: [pairs, pieces]. upward: [pairs, pieces, pieces]."""
-        constrained = torch.cat([channel(h, real, upward) for channel in self.channels.values()], -1)
+    def forward(self, h: torch.Tensor, real: torch.Tensor, links: torch.Tensor) -> torch.Tensor:
+        """h: [pairs, pieces, width]. real: [pairs, pieces]. links: [pairs, 2, pieces, pieces]."""
+        constrained = torch.cat([channel(h, real, links) for channel in self.channels.values()], -1)
         return self.alpha * h + (1 - self.alpha) * self.norm(
             F.gelu(self.feed_forward(self.dropout(constrained)))
         )
@@ -165,16 +166,18 @@ class ScanModel(nn.Module):
         batch["last"] = pad([each.last for each in distinct])[owner]
         batch["lengths"] = np.array([each.words for each in sentences])
         words = batch["first"].shape[1]
+        batch["is_word"] = np.arange(words) < batch["lengths"][:, None]
 
         # A padded piece counts as part of word 0, so that no row of attention is empty.
         word_of = pad([np.repeat(np.arange(each.words), each.last - each.first + 1) for each in distinct])
         batch["word_of"] = word_of[owner]
         batch["real"] = np.arange(word_of.shape[1]) < np.array([len(each.ids) for each in sentences])[:, None]
-        upward = np.zeros((len(distinct), words, words), bool)
-        for links, each in zip(upward, distinct, strict=True):
-            heads = each.heads or [-1] * each.words
-            links[: each.words, : each.words] = upward_links(heads, self.settings["adjacency"] == "ancestors")
-        batch["upward"] = upward[owner]
+        links = np.zeros((len(distinct), 2, words, words), bool)
+        for own, each in zip(links, distinct, strict=True):
+            own[:, : each.words, : each.words] = tree_links(
+                each.heads, self.settings["adjacency"] == "ancestors"
+            )
+        batch["links"] = links[owner]
 
         if labelled:
             batch["gold"] = np.zeros((len(pairs), words, words), bool)
@@ -188,11 +191,10 @@ class ScanModel(nn.Module):
         rows = torch.arange(len(h), device=h.device)[:, None]
         first, last, word_of = batch["first"], batch["last"], batch["word_of"]
         if self.syntax:
-            h = self.syntax(
-                h, batch["real"], batch["upward"][rows[..., None], word_of[..., None], word_of[:, None]]
-            )
-        start = self.start(h)[rows, first, 0].float()  # [pairs, words]
-        end = self.end(h)[rows, last, 0].float()
+            links = batch["links"].movedim(1, -1)[rows[..., None], word_of[..., None], word_of[:, None]]
+            h = self.syntax(h, batch["real"], links.movedim(-1, 1))
+        start = self.start(h)[..., 0].gather(1, first).float()  # [pairs, words]
+        end = self.end(h)[..., 0].gather(1, last).float()
 
         starts, ends = (
             start.sigmoid() > self.settings["startThreshold"],
@@ -205,7 +207,8 @@ class ScanModel(nn.Module):
 
         if self.tuned:
             row, i, j = candidates.nonzero(as_tuple=True)
-            scores = self.match(torch.cat([h[row, first[row, i]], h[row, last[row, j]]], -1))[:, 0]
+            pieces = row[:, None] * h.shape[1] + torch.stack([first[row, i], last[row, j]], 1)
+            scores = self.match(take(h.flatten(0, 1), pieces).flatten(1))[:, 0]
             match = start.new_zeros(candidates.shape).index_put((row, i, j), scores.float())
         else:
             every_pair = torch.cat(torch.broadcast_tensors(h[:, :, None], h[:, None]), -1)
@@ -215,7 +218,7 @@ class ScanModel(nn.Module):
     def loss(self, batch: dict, output: dict) -> torch.Tensor:
         """Equation 14, summed over sentences."""
         gold, owner = batch["gold"], batch["owner"]
-        words = torch.arange(gold.shape[1], device=gold.device) < batch["lengths"][:, None]
+        words = batch["is_word"]
 
         def term(logits: torch.Tensor, labels: torch.Tensor, counted: torch.Tensor) -> torch.Tensor:
             losses = F.binary_cross_entropy_with_logits(logits, labels.float(), reduction="none") * counted
@@ -229,9 +232,10 @@ class ScanModel(nn.Module):
         )
 
     def accepted(self, batch: dict, output: dict) -> torch.Tensor:
-        """[pairs, words, words]: the match probability of each entity, and 0 elsewhere."""
-        probability = output["match"].sigmoid()
-        return probability * (output["candidates"] & (probability > self.settings["matchThreshold"]))
+        """[pairs, words, words]: the product of each entity's three probabilities, and 0 elsewhere."""
+        start, end, match = (output[name].sigmoid() for name in ("start", "end", "match"))
+        matched = output["candidates"] & (match > self.settings["matchThreshold"])
+        return start[:, :, None] * end[:, None] * match * matched
 
     def decode(self, pairs: list[tuple[Sentence, int]], accepted: np.ndarray) -> list[list[Entity]]:
         found = {id(sentence): [] for sentence, _ in pairs}
@@ -241,3 +245,15 @@ class ScanModel(nn.Module):
             found[id(sentence)].append(Entity(i, j, kind, score))
         flat = self.settings["decoding"] == "flat"
         return [drop_conflicts(entities, flat) if flat else entities for entities in found.values()]
+
+    def logits(self, batch: dict, output: dict) -> dict[str, torch.Tensor]:
+        """Unless the model is tuned, these include the match of every span, candidate or not."""
+        spans = possible_spans(batch["lengths"], output["start"].shape[1], self.settings["maxSpanWidth"])
+        boundaries = {name: output[name][batch["is_word"]] for name in ("start", "end")}
+        return boundaries if self.tuned else {**boundaries, "match": output["match"][spans]}
+
+    def calibrate(self, batch: dict, output: dict) -> None:
+        """Moves the biases until as many words start and end an entity as in the gold."""
+        for name, axis in ("start", 2), ("end", 1):
+            gold = int(batch["gold"].any(axis).sum())
+            getattr(self, name).bias -= output[name][batch["is_word"]].topk(gold + 1).values[-1]

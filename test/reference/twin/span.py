@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from .decoding import Entity, drop_conflicts
-from .pieces import Sentence, Tokenizer, encode, encoder_inputs, pad, possible_spans
+from .pieces import Sentence, Tokenizer, encode, encoder_inputs, pad, possible_spans, take
 
 
 def rope(x: torch.Tensor) -> torch.Tensor:
@@ -112,8 +112,8 @@ class SpanModel(nn.Module):
             return 0 <= i <= j < sentence.words and j - i < self.settings["maxSpanWidth"]
 
         seen = set()
-        for i, j, kind in sentence.entities:
-            # One softmax can give a span only one type.
+        for i, j, kind in sorted(sentence.entities):
+            # One softmax can give a span only one type: the first.
             key = (i, j, kind) if self.settings["multiLabel"] else (i, j)
             if key in seen or not exists(i, j):
                 continue
@@ -132,7 +132,8 @@ class SpanModel(nn.Module):
     def forward(self, batch: dict) -> dict:
         pieces = encode(self.encoder, batch, self.settings["encoderLayers"])
         rows = torch.arange(len(pieces), device=pieces.device)[:, None, None]
-        x = self.word_dropout(pieces[rows, batch["word_pieces"]].max(2).values)  # [sentences, words, width]
+        words = take(pieces.flatten(0, 1), rows * pieces.shape[1] + batch["word_pieces"]).max(2).values
+        x = self.word_dropout(words)  # [sentences, words, width]
 
         lengths = batch["lengths_on_host"]
         in_order = lengths == sorted(lengths, reverse=True)
@@ -164,27 +165,28 @@ class SpanModel(nn.Module):
             cells = -(targets * logits.log_softmax(-1)).sum(-1)
         return ((cells * exists).sum((1, 2)) / exists.sum((1, 2))).sum()
 
-    def probabilities(self, output: dict) -> torch.Tensor:
-        """[sentences, words, words, types]"""
-        return (
-            output["logits"].sigmoid()
-            if self.settings["multiLabel"]
-            else output["logits"].softmax(-1)[..., 1:]
-        )
-
     def accepted(self, batch: dict, output: dict) -> torch.Tensor:
-        """Shaped as the probabilities, and 0 for all but the entities."""
+        """[sentences, words, words, types]: the probability of each entity, and 0 elsewhere."""
         logits = output["logits"]
-        chosen = (
-            logits > 0
-            if self.settings["multiLabel"]
-            else F.one_hot(logits.argmax(-1), logits.shape[-1])[..., 1:]
-        )
-        return self.probabilities(output) * chosen * output["exists"][..., None]
+        if self.settings["multiLabel"]:
+            scores = logits.sigmoid() * (logits > 0)
+        else:
+            scores = (logits.softmax(-1) * (logits == logits.amax(-1, keepdim=True)))[..., 1:]
+        return scores * output["exists"][..., None]
 
     def decode(self, sentences: list[Sentence], accepted: np.ndarray) -> list[list[Entity]]:
         found = [[] for _ in sentences]
         where = accepted.nonzero()
         for (row, *span), score in zip(np.transpose(where).tolist(), accepted[where].tolist(), strict=True):
             found[row].append(Entity(*span, score))
-        return [drop_conflicts(entities, self.settings["decoding"] == "flat") for entities in found]
+        flat = self.settings["decoding"] == "flat"
+        return [drop_conflicts(entities, flat, self.settings["multiLabel"]) for entities in found]
+
+    def logits(self, batch: dict, output: dict) -> dict[str, torch.Tensor]:
+        return {"logits": output["logits"][output["exists"]]}
+
+    def calibrate(self, batch: dict, output: dict) -> None:
+        """Moves the bias of "none" until as many spans are entities as in the gold."""
+        logits = output["logits"][output["exists"]]
+        margins = logits[:, 1:].amax(1) - logits[:, 0]
+        self.linear.bias[0] += margins.topk(int(batch["targets"].sum()) + 1).values[-1]

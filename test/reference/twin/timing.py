@@ -1,7 +1,7 @@
 """The twin as a side of the benchmark.
 
-published  Random padded batches, the full grid or every pair of positions, default AdamW, a loss read each step.
-tuned      Batches bucketed by length, matches for candidates alone, fused AdamW, inference mode, one read at the end.
+published  Random padded batches, the full grid or every pair of positions, default AdamW, a read each step.
+tuned      Batches bucketed by length, matches of candidates only, fused AdamW, inference mode, no early read.
 compiled   The same, with torch.compile.
 """
 
@@ -21,35 +21,57 @@ def chunks(items: list, size: int) -> list[list]:
 
 class Side:
     def set_up(
-        self, folder: str, types: list[str], model: dict, training: dict, style: str, device: str
-    ) -> None:
+        self,
+        contender: str,
+        device: str,
+        threads: int,
+        folder: str,
+        types: list[str],
+        model: dict,
+        training: dict,
+    ) -> str:
+        torch.set_num_threads(threads)
         torch.manual_seed(1)
         random.seed(1)
         self.types = types
-        self.tuned = style != "published"
+        self.tuned = contender != "published"
         self.device = {"cpu": "cpu", "gpu": "cuda"}[device]
         self.tokenizer = Tokenizer(folder)
         self.model = build_model(folder, self.tokenizer, types, model, self.tuned).to(self.device)
         self.optimizer = Optimizer(self.model, training, 10**9, fused=self.tuned)
-        if style == "compiled":
+        if contender == "compiled":
             torch._dynamo.config.recompile_limit = 64
             for module in self.model.hot_modules():
                 module.compile(dynamic=True)
+        return f"PyTorch {torch.__version__}, {contender}"
 
     def precision(self) -> torch.autocast:
         """A card without bf16 trains in fp32, as Spanlab does there."""
         bf16 = self.device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.autocast(self.device, torch.bfloat16, enabled=bf16)
 
-    def time(self, task: str, sentences: list[dict], batchSize: int, itemsPerPass: int) -> float:
-        """Seconds from words to updated weights, or from words to entities."""
+    def prepare(self, task: str, sentences: list[dict]) -> None:
+        """Untrained weights find everything or nothing, so they are set to find as much as the gold has."""
         self.model.train(task == "train")
+        items = self.model.items(self.tokenizer.encode(sentences, self.types))
+        batch = to_device(self.model.collate(items, labelled=True), self.device)
+        # Matching every pair of positions in one pass would not fit in memory.
+        self.model.tuned = True
+        with torch.no_grad(), torch.compiler.set_stance("force_eager"):
+            self.model.calibrate(batch, self.model(batch))
+        self.model.tuned = self.tuned
+
+    def time(self, sentences: list[dict], batchSize: int, itemsPerPass: int) -> float:
+        """Seconds from words to updated weights, or from words to entities."""
         started = perf_counter()
         encoded = self.tokenizer.encode(sentences, self.types)
         if self.tuned:
             encoded.sort(key=lambda each: (len(each.ids), each.words))
         steps = [self.passes(batch, itemsPerPass) for batch in chunks(encoded, batchSize)]
-        {"train": self.train, "predict": self.predict}[task](steps, batchSize)
+        if self.model.training:
+            self.train(steps, batchSize)
+        else:
+            self.predict([items for passes in steps for items in passes])
         if self.device == "cuda":
             torch.cuda.synchronize()
         return perf_counter() - started
@@ -74,22 +96,15 @@ class Side:
                     loss.item()
             self.optimizer.step()
 
-    def predict(self, steps: list[list], batch_size: int) -> None:
+    def predict(self, passes: list[list]) -> None:
         pending = []
         with torch.inference_mode() if self.tuned else torch.no_grad(), self.precision():
-            for items in (items for passes in steps for items in passes):
+            for items in passes:
                 batch = to_device(self.model.collate(items, labelled=False), self.device)
                 accepted = self.model.accepted(batch, self.model(batch))
                 pending.append((items, accepted if self.tuned else accepted.cpu()))
         for items, accepted in pending:
             self.model.decode(items, accepted.cpu().numpy())
-
-    def report(self) -> dict:
-        return {
-            "peakMemory": torch.cuda.max_memory_allocated()
-            if self.device == "cuda"
-            else peak_resident_bytes()
-        }
 
 
 def peak_resident_bytes() -> int | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import nn
-from transformers import AutoConfig, AutoModel, get_linear_schedule_with_warmup
+from transformers import AutoConfig, AutoModel
 
 from .pieces import Tokenizer
 from .scan import ScanModel
@@ -53,7 +53,11 @@ class Optimizer:
             ],
             fused=fused or None,
         )
-        self.schedule = get_linear_schedule_with_warmup(self.adamw, int(settings["warmup"] * steps), steps)
+        rising = round(settings["warmup"] * steps)
+        self.schedule = torch.optim.lr_scheduler.LambdaLR(
+            self.adamw,
+            lambda done: (done + 1) / rising if done < rising else (steps - done) / (steps - rising),
+        )
 
     def step(self) -> torch.Tensor:
         """Gives the gradient's norm before clipping."""

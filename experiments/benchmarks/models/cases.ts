@@ -1,0 +1,55 @@
+import type { BenchmarkCase } from '../case.ts';
+import { Contest, type Workload } from './contest.ts';
+
+const MODELS = ['span', 'scan'] as const;
+/** Prediction comes first, since a side's peak memory is that of its whole process so far. */
+const TASKS = ['predict', 'train'] as const;
+
+const CPU_TARGETS = { span: { train: 2, predict: 1.7 }, scan: { train: 5, predict: 4 } };
+const CPU_ROUNDS = { span: { train: 32, predict: 64 }, scan: { train: 8, predict: 16 } };
+const GPU_ROUNDS = { span: { train: 512, predict: 1024 }, scan: { train: 256, predict: 512 } };
+/** The paper's, and a large one. */
+const GPU_BATCH_SIZES = { span: [8, 64], scan: [16, 64] };
+
+function contestCase(name: string, workload: Workload, atLeast?: number): BenchmarkCase {
+  let contest: Contest;
+  return {
+    name,
+    target: atLeast ? { atLeast } : undefined,
+    needs: workload.device === 'cpu' ? [] : workload.baseline === 'compiled' ? ['gpu', 'compile'] : ['gpu'],
+    async prepare(session) {
+      contest = await Contest.prepare(workload, session);
+    },
+    measure: () => contest.measure(),
+  };
+}
+
+function cpuCases(model: Workload['model']): BenchmarkCase[] {
+  const workload = (task: Workload['task']) =>
+    ({ model, task, device: 'cpu', batchSize: 8, roundSize: CPU_ROUNDS[model][task] }) as const;
+  return [
+    ...TASKS.flatMap((task) => [
+      contestCase(`${model}-${task}`, { ...workload(task), baseline: 'published' }, CPU_TARGETS[model][task]),
+      contestCase(`${model}-${task}-tuned`, { ...workload(task), baseline: 'tuned' }, 1),
+    ]),
+    ...TASKS.map((task) =>
+      contestCase(`engines-${model}-${task}`, { ...workload(task), ours: 'torch', baseline: 'tensorflow' }),
+    ),
+  ];
+}
+
+function gpuCases(model: Workload['model']): BenchmarkCase[] {
+  return TASKS.flatMap((task) =>
+    GPU_BATCH_SIZES[model].flatMap((batchSize) => {
+      const name = `gpu-${model}-${task}-${batchSize}`;
+      const workload = { model, task, device: 'gpu', batchSize, roundSize: GPU_ROUNDS[model][task] } as const;
+      return [
+        contestCase(name, { ...workload, baseline: 'published' }, 2),
+        contestCase(`${name}-tuned`, { ...workload, baseline: 'tuned' }),
+        contestCase(`${name}-compiled`, { ...workload, baseline: 'compiled' }),
+      ];
+    }),
+  );
+}
+
+export const MODEL_CASES: BenchmarkCase[] = [...MODELS.flatMap(cpuCases), ...MODELS.flatMap(gpuCases)];

@@ -1,0 +1,71 @@
+/** Spanlab as a side of the benchmark: a process that answers as the twin does. */
+import { createInterface } from 'node:readline';
+import type { Config } from '../../../core/config/schema.ts';
+import type { Sentence } from '../../../core/corpus/sentence.ts';
+import type { Tokenizer } from '../../../core/encoder/encoder.ts';
+import { openEncoderFolder } from '../../../core/encoder/open.ts';
+import { infer } from '../../../core/models/inference.ts';
+import type { Model } from '../../../core/models/model.ts';
+import { buildModel, initializeModel } from '../../../core/models/registry.ts';
+import { startEngine } from '../../../core/tensor/engine.ts';
+import { read, scope } from '../../../core/tensor/ops/index.ts';
+import { Learner } from '../../../core/training/learner.ts';
+import { calibrate } from './calibration.ts';
+import type { Prepare, SetUp, Turn } from './protocol.ts';
+
+let setUp: SetUp;
+let model: Model;
+let tokenizer: Tokenizer;
+let task: Prepare['task'];
+let steps = 0;
+
+const METHODS = {
+  async setUp(parameters: SetUp): Promise<string> {
+    setUp = parameters;
+    const { contender, device, threads, folder, types } = setUp;
+    const report = await startEngine({ engine: contender as Config['engine'], device, threads });
+    const encoder = openEncoderFolder(folder);
+    tokenizer = encoder.tokenizer;
+    const replaceable: Tokenizer = {
+      encodeWord: (word) => tokenizer.encodeWord(word),
+      frame: (query) => tokenizer.frame(query),
+      spell: (piece) => tokenizer.spell(piece),
+    };
+    model = buildModel(setUp.model, { ...setUp.model, types }, { ...encoder, tokenizer: replaceable });
+    initializeModel(model, encoder, 1);
+    return `${report.engine} ${report.version}, ${report.precision}, ${report.hardware}`;
+  },
+
+  prepare(parameters: Prepare): void {
+    task = parameters.task;
+    calibrate(model, parameters);
+  },
+
+  async time({ sentences, batchSize }: Turn): Promise<number> {
+    // The twin tokenizes every turn anew, so our cache of words starts empty too.
+    tokenizer = openEncoderFolder(setUp.folder).tokenizer;
+    const started = performance.now();
+    if (task === 'train') train(sentences, batchSize);
+    else await infer(model, sentences, { batchSize });
+    return (performance.now() - started) / 1000;
+  },
+
+  peakMemory: (): number => process.resourceUsage().maxRSS * 1024,
+};
+
+function train(sentences: Sentence[], batchSize: number): void {
+  const learner = new Learner(model, { ...setUp.training, batchSize }, 1, Number.MAX_SAFE_INTEGER);
+  for (let next = 0; next < sentences.length; next += batchSize) {
+    // The trainer, too, reads what each step reports.
+    scope(() => Object.values(learner.step(sentences.slice(next, next + batchSize), ++steps)).forEach(read));
+  }
+}
+
+for await (const line of createInterface(process.stdin)) {
+  const { method, parameters }: { method: keyof typeof METHODS; parameters: never } = JSON.parse(line);
+  try {
+    console.log(JSON.stringify({ result: (await METHODS[method](parameters)) ?? null }));
+  } catch (error) {
+    console.log(JSON.stringify({ error: error instanceof Error ? error.stack : String(error) }));
+  }
+}
