@@ -40,7 +40,7 @@ if (app.isPackaged) {
   process.env.SPANLAB_NODE = join(
     process.resourcesPath,
     'node',
-    process.platform === 'win32' ? 'node.exe' : 'node',
+    process.platform === 'win32' ? 'node.exe' : 'bin/node',
   );
 }
 app.setName('Spanlab');

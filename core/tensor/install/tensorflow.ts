@@ -19,6 +19,8 @@ export interface TensorflowRuntime {
 
 const VERSION = '2.22.1';
 const BINDING = 'tfjs_binding.node';
+/** Where a built package carries the binding's source, so that its users are spared the install script of its own package. */
+export const CARRIED_BINDING = 'tfjs-binding';
 const LIBRARIES = /^tensorflow\/libtensorflow_(cc|framework)(\.so\.2|\.2\.dylib)$/;
 const HEADERS = /^tensorflow\/include\/(tensorflow\/(c|core\/platform)|tsl\/platform|xla\/tsl\/c)\/.*\.h$/;
 
@@ -103,9 +105,8 @@ async function compileBinding(site: Site, compiler: string, libraries: string[])
   });
 }
 
-/** A built package carries the binding's source, so that its users are spared the install script of its package. */
 export function bindingSources(): string {
-  const carried = bundledPath('tfjs-binding');
+  const carried = bundledPath(CARRIED_BINDING);
   if (existsSync(carried)) return carried;
   const manifest = createRequire(import.meta.url).resolve('@tensorflow/tfjs-node-gpu/package.json');
   return join(dirname(manifest), 'binding');

@@ -1,0 +1,28 @@
+// Fills dist/, which stands in for the checkout's root in a package and in the packaged app.
+import { cp, glob, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { bundleInterface } from '../cli/server/bundle.ts';
+import { runTool } from '../core/install/tools.ts';
+import { bundledPath } from '../core/paths.ts';
+import { bindingSources, CARRIED_BINDING } from '../core/tensor/install/tensorflow.ts';
+
+const DATA = ['experiments/{presets,published,sample,studies}', 'core/**/*.py'];
+
+export async function build(): Promise<void> {
+  const dist = bundledPath('dist');
+  await rm(dist, { recursive: true, force: true });
+
+  const typescript = dirname(fileURLToPath(import.meta.resolve('typescript/package.json')));
+  await Promise.all([
+    runTool(process.execPath, [join(typescript, 'bin', 'tsc'), '-p', bundledPath('tsconfig.build.json')]),
+    bundleInterface(join(dist, 'interface')),
+  ]);
+
+  for await (const path of glob(DATA, { cwd: bundledPath() })) {
+    await cp(bundledPath(path), join(dist, path), { recursive: true });
+  }
+  await cp(bindingSources(), join(dist, CARRIED_BINDING), { recursive: true });
+}
+
+if (import.meta.main) await build();
