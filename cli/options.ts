@@ -4,4 +4,4 @@ import { Option } from 'commander';
 export const setOption = new Option(
   '--set <path=value>',
   'change a setting (repeatable; an empty value restores the default)',
-).argParser((assignment, earlier: string[] = []) => [...earlier, assignment]);
+).argParser((assignment, earlier?: string[]) => [...(earlier ?? []), assignment]);

@@ -108,7 +108,11 @@ function defineChanging(command: Command): void {
       const workspace = await openWorkspace(command);
       const ids = names.map((name) => getRun(workspace, name).id);
       const freed = ids.reduce((sum, id) => sum + dropCheckpoints(workspace, id, { keepModel: !model }), 0);
-      print(command, { freed }, () => `Freed ${formatBytes(freed)}.`);
+      print(
+        command,
+        { freed },
+        () => `Freed ${formatBytes(freed)}.${model ? '' : ' Add --model to delete the best models too.'}`,
+      );
     });
   command
     .command('delete <runs...>')
@@ -124,7 +128,36 @@ function defineChanging(command: Command): void {
     });
 }
 
+function defineMoving(command: Command): void {
+  command
+    .command('export <runs or studies...>')
+    .description('write runs and studies to one archive')
+    .requiredOption('-o, --output <file>', 'the tar file to write; gzipped if it ends in .gz')
+    .option('--no-weights', 'leave out checkpoints and models')
+    .action(async (names: string[], { output, weights }: { output: string; weights: boolean }) => {
+      const { exportArchive } = await import('../../core/runs/archive/export.ts');
+      const written = await exportArchive(await openWorkspace(command), { names, path: output, weights });
+      print(
+        command,
+        written,
+        () => `Wrote ${[...written.studies, ...written.runs].join(', ')} to ${output}.`,
+      );
+    });
+  command
+    .command('import <archive>')
+    .description("add an archive's runs and studies to the workspace")
+    .action(async (archive: string) => {
+      const { importArchive } = await import('../../core/runs/archive/import.ts');
+      const { runs, studies } = await importArchive(await openWorkspace(command), archive);
+      const rows = Object.entries({ study: studies, run: runs }).flatMap(([kind, items]) =>
+        items.map(({ id, name, added }) => [kind, id, name, added ? 'imported' : 'already here']),
+      );
+      print(command, { runs, studies }, () => table(['Kind', 'Id', 'Name', ''], rows));
+    });
+}
+
 export function define(command: Command): void {
   defineLooking(command);
   defineChanging(command);
+  defineMoving(command);
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { Child } from '../child.ts';
 import { resolvePaths } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { parseConfig } from '../config/validate.ts';
+import type { ArchiveJobs } from '../runs/archive/worker.ts';
 import {
   cancelRun,
   deleteRuns,
@@ -23,6 +25,7 @@ import { procedure, withProgress } from './procedure.ts';
 
 const id = z.string().min(1).max(200);
 const ids = z.array(id).max(10_000);
+const path = z.string().min(1).max(4096);
 const runner = z.enum(RUNNERS).optional();
 /** Checked by `parseConfig`, whose messages name the nearest valid key. */
 const rawConfig = z.record(z.string(), z.unknown());
@@ -129,4 +132,19 @@ export const runs = {
     .handler(({ input, context: { workspace } }) => ({
       freed: input.ids.reduce((bytes, run) => bytes + dropCheckpoints(workspace, run, input), 0),
     })),
+
+  /** Writes runs and studies, by id, to an archive at a path on the host. */
+  export: procedure
+    .input(z.strictObject({ names: ids.min(1), path, weights: z.boolean() }))
+    .handler(async ({ input, context: { workspace }, signal }) => {
+      using child = new Child<ArchiveJobs>('core/runs/archive/worker', 'The export');
+      return await child.call('export', [workspace.path, input], { signal });
+    }),
+
+  import: procedure
+    .input(z.strictObject({ path }))
+    .handler(async ({ input, context: { workspace }, signal }) => {
+      using child = new Child<ArchiveJobs>('core/runs/archive/worker', 'The import');
+      return await child.call('import', [workspace.path, input.path], { signal });
+    }),
 };

@@ -23,8 +23,8 @@ export const settings = {
     };
   }),
 
-  slurm: procedure.handler(async ({ context: { workspace } }) => ({
-    available: await hasSlurm(),
+  slurm: procedure.handler(({ context: { workspace } }) => ({
+    available: hasSlurm(),
     settings: slurmSettings(workspace),
   })),
 

@@ -12,7 +12,7 @@ export function shapeOf(schema: z.ZodType): Shape {
 
 /** The alternatives of a union, or the shape alone. */
 export function alternatives(shape: Shape): Shape[] {
-  const options = (shape.anyOf ?? shape.oneOf) as Shape[] | undefined;
+  const options = shape.anyOf ?? shape.oneOf;
   return options ? options.flatMap(alternatives) : [shape];
 }
 

@@ -53,24 +53,21 @@ const KINDS: Record<string, string> = {
   array: 'a list',
 };
 
+function shown(value: unknown): string {
+  if (isMapping(value)) return 'a section';
+  if (Array.isArray(value)) return 'a list';
+  return typeof value === 'string' ? `"${value.slice(0, 80)}"` : String(value);
+}
+
 function explain(issue: z.core.$ZodIssue, within: PropertyKey[], validKeys: () => string[]): Issue[] {
   const parts = [...within, ...issue.path];
   const path = parts.join('.');
-  const expected = (what: string | undefined, found: unknown): Issue[] => {
-    const shown = isMapping(found)
-      ? 'a section'
-      : Array.isArray(found)
-        ? 'a list'
-        : typeof found === 'string'
-          ? `"${found.slice(0, 80)}"`
-          : found;
-    return [
-      {
-        path,
-        message: found === undefined ? `Missing. It takes ${what}.` : `Expected ${what}, not ${shown}.`,
-      },
-    ];
-  };
+  const expected = (what: string | undefined, found: unknown): Issue[] => [
+    {
+      path,
+      message: found === undefined ? `Missing. It takes ${what}.` : `Expected ${what}, not ${shown(found)}.`,
+    },
+  ];
   switch (issue.code) {
     case 'unrecognized_keys':
       return issue.keys.slice(0, 20).map((key) => {

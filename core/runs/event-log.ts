@@ -1,10 +1,12 @@
+import { messageOf } from '../errors.ts';
 import { formatScore } from '../format.ts';
+import { explainStorageFault } from '../store/file-system.ts';
 import { addLogLine, dropEvaluationsAfter, readEvaluations, saveEvaluation } from '../store/history.ts';
 import { metricNames, replacePoints } from '../store/metrics.ts';
 import { findRun, updateRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { LoggedEvent } from '../training/events.ts';
-import { diskUse, readPart } from './files.ts';
+import { diskUse, parseLine, readPart } from './files.ts';
 import type { Run } from './run.ts';
 
 /** The most that one transaction takes in, so that other writers and the window get their turn. */
@@ -28,7 +30,9 @@ function logLine(event: LoggedEvent): string | undefined {
       return `Epoch ${event.epoch}: dev precision ${precision}, recall ${recall}, F1 ${f1}${event.best ? ' (best)' : ''}.`;
     }
     case 'stopped':
-      return `Saved and stopped after step ${event.step}.`;
+      return event.step === null
+        ? 'Stopped before training began.'
+        : `Saved and stopped after step ${event.step}.`;
     case 'finished':
       return `Finished after step ${event.step}. The best on dev was step ${event.bestStep}.`;
     default:
@@ -89,7 +93,7 @@ class Reading {
         run.outcome = 'stopped';
         break;
       case 'failed':
-        Object.assign(run, { outcome: 'failed', error: event.message });
+        Object.assign(run, { outcome: 'failed', error: withAdvice(event.message) });
         if (event.stack) addLogLine(this.#workspace, run.id, event.stack, event.time);
         break;
       case 'finished': {
@@ -128,13 +132,15 @@ class Reading {
 }
 
 function parseEvent(line: string, fallbackTime: number): LoggedEvent {
-  try {
-    const event = JSON.parse(line);
-    if (Number.isInteger(event.time)) return event;
-  } catch {
-    // Reported below, like a line that is JSON but no event.
-  }
+  const event = parseLine(line) as LoggedEvent | undefined;
+  if (event && Number.isInteger(event.time)) return event;
   return { type: 'notice', message: 'A damaged line of the event log was skipped.', time: fallbackTime };
+}
+
+/** The trainer passes on the system's own words for a full or read-only disk, which give no advice. */
+function withAdvice(message: string): string {
+  const code = /^E[A-Z]+(?=:)/.exec(message)?.[0];
+  return messageOf(explainStorageFault(Object.assign(new Error(message), { code })));
 }
 
 /** Takes in the next whole lines of the log. Returns whether there were any. */

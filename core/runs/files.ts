@@ -6,7 +6,7 @@ import {
   readdirSync,
   readFileSync,
   readSync,
-  statSync,
+  lstatSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../errors.ts';
@@ -49,7 +49,7 @@ export function trainerOutput(folder: RunFolder, lines: number): string {
 /** The bytes in a file or below a folder, which a trainer may be changing meanwhile. */
 export function sizeOf(path: string): number {
   try {
-    const stats = statSync(path);
+    const stats = lstatSync(path);
     if (!stats.isDirectory()) return stats.size;
     return readdirSync(path).reduce((bytes, name) => bytes + sizeOf(join(path, name)), 0);
   } catch (error) {
@@ -59,7 +59,13 @@ export function sizeOf(path: string): number {
 }
 
 export function diskUse(folder: RunFolder): DiskUse {
-  return { total: sizeOf(folder.path), checkpoint: sizeOf(folder.checkpoint), model: sizeOf(folder.model) };
+  // Until the first evaluation, the model's folder has its tokenizer but no weights.
+  const hasWeights = existsSync(join(folder.model, 'model.safetensors'));
+  return {
+    total: sizeOf(folder.path),
+    checkpoint: sizeOf(folder.checkpoint),
+    model: hasWeights ? sizeOf(folder.model) : 0,
+  };
 }
 
 export function folderGone(folder: RunFolder): string {
@@ -84,5 +90,14 @@ export function checkFolder(folder: RunFolder): void {
       `${folder.path} was written by a newer Spanlab (run format ${format}; this one reads up to ${RUN_FORMAT}). ` +
         'It was left untouched. Update Spanlab to use it.',
     );
+  }
+}
+
+/** A line of JSON, or undefined if it is torn or damaged. */
+export function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
   }
 }

@@ -43,7 +43,7 @@ const jobs = {
     const train = trainingSentences(splits.train, trainFraction);
     const task = defineTask(config.model, train);
     const words = train.slice(0, SAMPLED_SENTENCES).flatMap(({ tokens }) => tokens);
-    const encoder = await findEncoder(config.encoder, { trainingWords: words });
+    const encoder = findEncoder(config.encoder, { trainingWords: words });
     const pieces = encoder && words.flatMap((word) => encoder.tokenizer.encodeWord(word));
     const workload = {
       encoder: encoder?.shape ?? guessEncoderSize(config.encoder),

@@ -19,7 +19,7 @@ process.on('exit', () => lock[Symbol.dispose]());
 process.send!('locked');
 const [permission] = await Promise.race([once(process, 'message'), once(process, 'disconnect')]);
 if (!permission) process.exit();
-if (process.connected) process.disconnect!();
+if (process.connected) process.disconnect();
 
 const watch = setInterval(() => {
   // With the folder gone there is nowhere to save, and no host knows any more that the device is in use.

@@ -1,4 +1,6 @@
 import { execFile, type ExecFileException } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { UserError } from '../../errors.ts';
 
@@ -45,9 +47,7 @@ export async function listJobs(): Promise<Job[]> {
   }));
 }
 
-export function hasSlurm(): Promise<boolean> {
-  return slurm('sbatch', ['--version']).then(
-    () => true,
-    () => false,
-  );
+/** Looks for `sbatch` without running it: where Slurm is not set up, even `--version` searches the network for a cluster. */
+export function hasSlurm(): boolean {
+  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, 'sbatch')));
 }
