@@ -7,6 +7,11 @@ import {
   type ReadOptions,
 } from '../core/corpus/options.ts';
 
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
 function column(text: string): number {
   if (!/^\s*[1-9]\d{0,3}\s*$/.test(text)) throw new InvalidArgumentError('Columns are counted from 1.');
   return Number(text);

@@ -130,6 +130,7 @@ export class Child<Methods extends Service> implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.#ending ??= { error: 'This has been disposed of.', forUser: false };
     this.#process.kill('SIGKILL');
   }
 }

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { CATALOGUE } from '../../core/corpus/catalogue/catalogue.ts';
 import { DEFAULT_SPLIT_SEED } from '../../core/corpus/dataset.ts';
 import { EXPORT_FORMATS } from '../../core/corpus/options.ts';
@@ -7,17 +7,12 @@ import { getDataset, listDatasets, type StoredDataset } from '../../core/store/d
 import { describeCorpus, describeDataset, describeDatasets, warnAbout } from '../data-reports.ts';
 import { print } from '../output.ts';
 import { note, showProgress } from '../progress.ts';
-import { addReadOptions, readOptionsOf } from '../read-options.ts';
+import { addReadOptions, readOptionsOf, wholeNumber } from '../read-options.ts';
 import { openWorkspace, workspacePath } from '../workspace.ts';
 
 const SKIP = ['--skip-unreadable', 'import what can be read, and record the rest as problems'] as const;
 const REPLACE = ['--replace', 'replace a dataset of that name'] as const;
 const showing = { onProgress: showProgress };
-
-function seed(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('A seed is a whole number.');
-  return Number(text);
-}
 
 function printDataset(command: Command, dataset: StoredDataset): void {
   warnAbout(dataset);
@@ -39,7 +34,7 @@ export function define(data: Command): void {
     .requiredOption('--train <path>', 'the training set')
     .option('--dev <path>', 'the dev set (default: a tenth of the training set)')
     .option('--test <path>', 'the test set')
-    .option('--seed <number>', 'chooses the dev set where there is none', seed, DEFAULT_SPLIT_SEED)
+    .option('--seed <number>', 'chooses the dev set where there is none', wholeNumber, DEFAULT_SPLIT_SEED)
     .option(...SKIP)
     .option(...REPLACE)
     .action(async (name: string, flags, command: Command) => {

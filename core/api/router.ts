@@ -2,6 +2,7 @@ import type { RouterClient } from '@orpc/server';
 import { analysis } from './analysis.ts';
 import { changes } from './changes.ts';
 import { datasets } from './datasets.ts';
+import { predict } from './predict.ts';
 import { presets } from './presets.ts';
 import { runs } from './runs.ts';
 import { settings } from './settings.ts';
@@ -12,6 +13,7 @@ import { studies } from './studies.ts';
 export const router = {
   changes,
   datasets,
+  predict,
   presets,
   runs,
   settings,

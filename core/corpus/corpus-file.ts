@@ -4,15 +4,21 @@ import type { FormatName, ReadOptions } from './options.ts';
 import { ProblemLog, type Problem } from './problems.ts';
 import type { Sentence } from './sentence.ts';
 import { linesOf, type Source } from './source.ts';
+import type { TextStyle } from './text-style.ts';
 
 export interface ReaderOptions extends ReadOptions {
-  /** For predicting: keep the texts that an annotation tool has no accepted answer for. */
-  keepUnlabelled?: boolean;
+  /**
+   * Set when reading for a model to predict on. Texts that a tool has no accepted answer for are then kept,
+   * and a file without entities is cut in the model's style.
+   */
+  forPrediction?: TextStyle;
 }
 
 /** A layout of corpus files. To add one, write its file in `formats/` and list it in `formats/registry.ts`. */
 export interface Format {
   name: FormatName;
+  /** Set where any run of whole records can be read alone, so that predicting need not hold the file. */
+  records?: 'line' | 'paragraph';
   recognises(file: CorpusFile): boolean;
   /** Whatever is left out goes in the file's log. */
   read(file: CorpusFile): Sentence[] | Promise<Sentence[]>;

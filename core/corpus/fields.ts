@@ -73,8 +73,12 @@ export function asType(value: unknown): string {
 
 /** The `id` and `doc` of a record, under the keys that projects use for them. */
 export function namesOf(record: Json): { id?: string; doc?: string } {
-  const isName = (value: unknown): boolean => isText(value) || typeof value === 'number';
-  const id = firstOf(record, ['id', 'sent_id', 'sentence_id', 'orig_id'], isName);
-  const doc = firstOf(record, ['doc', 'doc_id', 'doc_key', 'document_id', 'org_id'], isName);
-  return { ...(id !== undefined && { id: String(id) }), ...(doc !== undefined && { doc: String(doc) }) };
+  const nameUnder = (...keys: string[]): string | undefined =>
+    (
+      firstOf(record, keys, (value) => isText(value) || typeof value === 'number') as
+        string | number | undefined
+    )?.toString();
+  const id = nameUnder('id', 'sent_id', 'sentence_id', 'orig_id');
+  const doc = nameUnder('doc', 'doc_id', 'doc_key', 'document_id', 'org_id');
+  return { ...(id !== undefined && { id }), ...(doc !== undefined && { doc }) };
 }

@@ -20,6 +20,9 @@ export interface Corpus {
   problems: Problem[];
 }
 
+/** There is text, but in no layout of a corpus. */
+export class NoCorpusError extends UserError {}
+
 /** Files that lie beside corpora and are no part of them. */
 const BYSTANDER =
   /^(readme|licen[cs]e|copying|citation|thumbs\.db|desktop\.ini)|\.(conllu(\.gz)?|conf|dtd|md)$/i;
@@ -49,13 +52,17 @@ function whyUnrecognised(file: CorpusFile): string {
   return 'is in no layout that Spanlab recognises. If it is in one of those that --help lists, name it with --format';
 }
 
-/** Gives each sentence its tree from a CoNLL-U file named like the corpus, as `train.conllu` is like `train.json`. */
-async function withTrees(sentences: Sentence[], { path, options }: CorpusFile): Promise<Sentence[]> {
+/** A CoNLL-U file named like the corpus, as `train.conllu` is like `train.json`. */
+export function treebankBeside(path: string): string | undefined {
   const plain = path.replace(/\.gz$/i, '');
   const stems = [plain, join(dirname(plain), basename(plain, extname(plain)))];
-  const treebank = stems
+  return stems
     .map((stem) => findPlainOrGzipped(`${stem}.conllu`))
     .find((found) => found && found !== join(path));
+}
+
+async function withTrees(sentences: Sentence[], { path, options }: CorpusFile): Promise<Sentence[]> {
+  const treebank = treebankBeside(path);
   return treebank
     ? attachTrees(sentences, (await readSource(treebank, options.encoding)).text, treebank)
     : sentences;
@@ -101,17 +108,17 @@ export async function readFiles(
   for (const [file, message] of unread)
     problems.push({ severity: kinds.has(kindOf(file)) ? 'error' : 'warning', file, message });
   if (parts.length === 0)
-    throw new UserError(`${folder} holds no corpus that can be read.\n${listProblems(problems)}`.trim());
+    throw new NoCorpusError(`${folder} holds no corpus that can be read.\n${listProblems(problems)}`.trim());
   const other = parts.find(({ format }) => format !== parts[0]!.format);
   if (other && kindOf(other.path) !== kindOf(parts[0]!.path)) {
     throw new UserError(
       `${folder} mixes layouts: ${parts[0]!.path} is ${parts[0]!.format}, and ${other.path} is ${other.format}. Name a file, or a folder with just one.`,
     );
   }
-  const sentences = parts.flatMap(({ path, sentences }) =>
+  const sentences = parts.flatMap(({ path, sentences: own }) =>
     paths.length === 1
-      ? sentences
-      : sentences.map((sentence) => ({ ...sentence, doc: sentence.doc ?? relative(folder, path) })),
+      ? own
+      : own.map((sentence) => ({ ...sentence, doc: sentence.doc ?? relative(folder, path) })),
   );
   return { format: parts[0]!.format, sentences, problems };
 }
@@ -138,15 +145,21 @@ async function readFolder(folder: string, options: ReaderOptions): Promise<Corpu
   return corpus;
 }
 
+export async function readOpenFile(file: CorpusFile): Promise<Omit<Corpus, 'problems'>> {
+  const format = formatOf(file);
+  if (!format) throw new NoCorpusError(`${file.path} ${whyUnrecognised(file)}.`);
+  return { format: format.name, sentences: await withTrees(await readWith(format, file), file) };
+}
+
+/** The text of a brat or ACE document stands for its annotations. */
 async function readOneFile(path: string, options: ReaderOptions): Promise<Corpus> {
   const problems: Problem[] = [];
-  const annotations = STANDOFF.map(
-    ([text, standoff]) => stemOf(path, text) && findPlainOrGzipped(stemOf(path, text) + standoff),
-  ).find(Boolean);
+  const annotations = STANDOFF.map(([text, standoff]) => {
+    const stem = stemOf(path, text);
+    return stem && findPlainOrGzipped(stem + standoff);
+  }).find(Boolean);
   const file = new CorpusFile(await readSource(annotations || path, options.encoding), options, problems);
-  const format = formatOf(file);
-  if (!format) throw new UserError(`${path} ${whyUnrecognised(file)}.`);
-  return { format: format.name, sentences: await withTrees(await readWith(format, file), file), problems };
+  return { ...(await readOpenFile(file)), problems };
 }
 
 /** Reads a file, a gzipped file or a folder. What cannot be read is left out and listed in `problems`. */

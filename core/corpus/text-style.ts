@@ -50,11 +50,14 @@ function commonest(counts: [token: string, count: number][]): string[] {
     .map(([token]) => token);
 }
 
-/** Words that have a full stop in mid-sentence more often than they stand without one. */
+/** Words that have a full stop in mid-sentence more often than not, and the usual ones that the corpus never cuts. */
 function abbreviationsOf(sentences: Sentence[]): string[] {
   const counts = tokenCounts(sentences, 1);
   const bare = (token: string): number => counts.get(token.slice(0, -1)) ?? 0;
-  return commonest([...counts].filter(([token, count]) => /^\p{L}+\.$/u.test(token) && count > bare(token)));
+  const seen = [...counts].filter(([token, count]) => /^\p{L}+\.$/u.test(token) && count > bare(token));
+  return [
+    ...new Set([...commonest(seen), ...PLAIN_STYLE.abbreviations.filter((token) => bare(token) === 0)]),
+  ];
 }
 
 export function textStyleOf(train: Sentence[]): TextStyle {

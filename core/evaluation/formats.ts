@@ -15,7 +15,7 @@ export function toCsv(rows: (string | number | null | undefined)[][]): string {
 }
 
 /** An underscore inside a word is plain text in CommonMark, so `cell_line` stays as it is. */
-function escapeMarkdown(text: string): string {
+export function escapeMarkdown(text: string): string {
   return plainText(text).replaceAll(/[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
 }
 

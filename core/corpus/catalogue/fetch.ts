@@ -30,7 +30,7 @@ async function eachSplit(readSplit: (split: Split) => Promise<Part>): Promise<Pa
   return parts;
 }
 
-const genia: Recipe = async (_, onProgress) => {
+const genia: Recipe = async (_options, onProgress) => {
   const whole = await read(GENIA.xml, onProgress);
   const { lastDev, firstTest } = GENIA_SENTENCES;
   const sentences = whole.sentences.filter(

@@ -57,7 +57,9 @@ export function rolesOf(file: CorpusFile): Roles | undefined {
   const uncommented = lines.filter((line) => !line.trimStart().startsWith('#'));
   const rows = (uncommented.length > 0 ? uncommented : lines).map(fieldsOf);
   const width = commonest(rows.map((row) => row.length)) ?? 0;
-  if (width < 2) return undefined;
+  // Tokens without any tags can still be predicted on, once the user says that this is what they are.
+  const needsTags = !(file.options.forPrediction && file.options.format);
+  if (width < (needsTags ? 2 : 1)) return undefined;
   const columns = Array.from({ length: Math.min(width, 200) }, (_, column) =>
     rows.flatMap((row) => (row.length >= width ? row[column]! : [])),
   );
@@ -86,7 +88,7 @@ export function rolesOf(file: CorpusFile): Roles | undefined {
   const unchunked = preferring(candidates, (column) => !isChunks(column));
   const found = preferring(unchunked, (column) => !holds((value) => value === '-', 0.5)(column));
   const tags = tagColumns?.map((column) => column - 1) ?? found;
-  if (tags.length === 0) return undefined;
+  if (tags.length === 0 && needsTags) return undefined;
   const isPlain = (column: number): boolean =>
     columns[column] !== undefined && !hasMarks(column) && !columns[column].every(isOutside);
   return {

@@ -18,7 +18,7 @@ type Parsed = Row | { fault: string };
 const CACHED_LINES = 100_000;
 
 function parseFields(fields: string[], { width, numbered, token, tags, scheme }: Roles): Parsed {
-  if (fields.length <= Math.max(token, tags[0]!))
+  if (fields.length <= Math.max(token, tags[0] ?? 0))
     return { fault: `It has ${fields.length} of the ${width} columns.` };
   const further = tags.at(-1) === width - 1 ? fields.slice(width) : [];
   if (further.length > 0 && scheme === 'bare')
@@ -47,7 +47,7 @@ function readRows(file: CorpusFile, roles: Roles): Sentence[] {
   const sentences: Sentence[] = [];
   let rows: Row[] = [];
   let names: { id?: string; doc?: string } = {};
-  let documents = 0;
+
   const endSentence = (): void => {
     if (rows.length === 0) return;
     const layers = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
@@ -73,7 +73,7 @@ function readRows(file: CorpusFile, roles: Roles): Sentence[] {
     }
     if (line[0] === '-' && DOCUMENT_START.test(line)) {
       endSentence();
-      names = { doc: `document ${++documents}` };
+      names = { doc: `line ${number}` };
       continue;
     }
     if (known.size > CACHED_LINES) known.clear();
@@ -109,6 +109,7 @@ function isHeading(line: string): boolean {
 /** A token a line and a blank line between sentences, with any scheme of tags and any number of layers. */
 export const columns: Format = {
   name: 'columns',
+  records: 'paragraph',
   recognises: (file) => rolesOf(file) !== undefined,
   read(file) {
     const roles = rolesOf(file);

@@ -3,6 +3,7 @@ import type { CorpusFile, Format } from '../corpus-file.ts';
 import { asList, asTokens, firstOf, namesOf, type Json } from '../fields.ts';
 import { givenLabels, labelsBeside, type LabelNames } from '../labels.ts';
 import { quote, RecordError } from '../problems.ts';
+import type { Sentence } from '../sentence.ts';
 import { decodeTags, isOutside, parseCell, type Scheme } from '../tags.ts';
 
 const TOKEN_KEYS = ['tokens', 'words', 'sentence', 'text'];
@@ -18,6 +19,14 @@ function layersOf(record: Json): unknown[][] {
   return [first, record.nested_ner_tags].flatMap((layer) => (layer ? [asList(layer, '"ner_tags"')] : []));
 }
 
+function untagged(record: Json): Sentence {
+  return {
+    tokens: asTokens(firstOf(record, TOKEN_KEYS, Array.isArray), '"tokens"'),
+    entities: [],
+    ...namesOf(record),
+  };
+}
+
 async function namesFor(file: CorpusFile, tags: Set<string>): Promise<LabelNames | undefined> {
   if (![...tags].some((tag) => /^\d+$/.test(tag))) return undefined;
   const names = (await givenLabels(file)) ?? (await labelsBeside(file, [...tags]));
@@ -30,12 +39,14 @@ async function namesFor(file: CorpusFile, tags: Set<string>): Promise<LabelNames
 /** Hugging Face's token classification: `{tokens, ner_tags}`, with tags as names or as numbers. */
 export const huggingFace: Format = {
   name: 'huggingface',
+  records: 'line',
   recognises: (file) =>
     file
       .objects()
       .some((record) => firstOf(record, TOKEN_KEYS, isFlatList) && firstOf(record, TAG_KEYS, isFlatList)) &&
     !file.objects().some((record) => Array.isArray(record.entities ?? record.entity_mentions)),
   async read(file) {
+    if (file.options.forPrediction) return file.readRecords((record) => [untagged(record)]);
     const used = new Set(
       file.objects().flatMap((record) => [firstOf(record, TAG_KEYS, isFlatList) ?? []].flat().map(String)),
     );
@@ -45,7 +56,8 @@ export const huggingFace: Format = {
     const scheme: Scheme = [...used].map(nameOf).some(isMarked) ? 'marked' : 'bare';
 
     return file.readRecords((record) => {
-      const tokens = asTokens(firstOf(record, TOKEN_KEYS, Array.isArray), '"tokens"');
+      const sentence = untagged(record);
+      const { tokens } = sentence;
       const entities = layersOf(record).flatMap((tags) => {
         if (tags.length !== tokens.length)
           throw new RecordError(`There are ${tokens.length} tokens and ${tags.length} tags.`);
@@ -59,7 +71,7 @@ export const huggingFace: Format = {
           }),
         );
       });
-      return [{ tokens, entities, ...namesOf(record) }];
+      return [{ ...sentence, entities }];
     });
   },
 };

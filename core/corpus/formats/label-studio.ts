@@ -27,8 +27,7 @@ function regionsOf(task: Json, where: string, { log }: CorpusFile): Json[] | und
   return chosen
     .flatMap(({ result }) => asList(result ?? [], '"result"').map((region) => asObject(region, 'A result')))
     .filter(
-      ({ value, type }) =>
-        isObject(value) && (type === undefined ? 'start' in value : /labels$/.test(String(type))),
+      ({ value, type }) => isObject(value) && (isText(type) ? type.endsWith('labels') : 'start' in value),
     );
 }
 
@@ -46,7 +45,7 @@ function draftsOf(task: Json, where: string, file: CorpusFile): Draft[] {
   const regions = isFull
     ? regionsOf(task, where, file)
     : (minimalSpans(task) ?? []).map((value) => ({ value }));
-  if (!regions && !file.options.keepUnlabelled) {
+  if (!regions && !file.options.forPrediction) {
     file.log.count(where, 'A task that nobody has annotated was left out.');
     return [];
   }

@@ -95,6 +95,7 @@ function isForeign(record: Json): boolean {
 /** Spanlab's own records, one a line: tokens, and entities with exclusive ends. */
 export const native: Format = {
   name: 'native',
+  records: 'line',
   recognises: (file) =>
     file.isJsonLines &&
     file.objects().some(({ tokens }) => Array.isArray(tokens) && tokens.some(isText)) &&

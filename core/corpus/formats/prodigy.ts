@@ -27,7 +27,7 @@ export const prodigy: Format = {
     const byInput = new Map<string, Draft>();
     const drafts = file.readRecords((task, where) => {
       const isGold = task.answer === 'accept' || !needsAnswer;
-      if (!isGold && !file.options.keepUnlabelled) {
+      if (!isGold && !file.options.forPrediction) {
         file.log.count(where, 'A task that was rejected, ignored or not answered was left out.');
         return [];
       }

@@ -132,6 +132,7 @@ function hasTokens(file: CorpusFile): boolean {
 /** Any other JSON of that kind. With no layout to go by, the file must show its convention itself. */
 export const spans: Format = {
   name: 'spans',
+  records: 'line',
   recognises: (file) =>
     hasTokens(file) || file.objects().some((record) => firstOf(record, KEYS.text, isText) !== undefined),
   read: (file) =>

@@ -5,6 +5,7 @@ import { readSpanLists } from './spans.ts';
 /** SpERT and its heirs: `{tokens, entities: [{start, end, type}]}`. `ltokens` and `rtokens` shift no offset. */
 export const spert: Format = {
   name: 'spert',
+  records: 'line',
   recognises: (file) =>
     file
       .objects()

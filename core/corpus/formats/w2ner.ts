@@ -21,6 +21,7 @@ function readEntity(value: unknown, length: number): Entity {
 /** W2NER: `{sentence, ner: [{index, type}]}`, where `index` lists every token of the entity, gaps allowed. */
 export const w2ner: Format = {
   name: 'w2ner',
+  records: 'line',
   recognises: (file) =>
     file.objects().some(({ ner }) => listsKey(ner, 'index')) ||
     (file.objects().some(({ sentence, ner }) => Array.isArray(sentence) && Array.isArray(ner)) &&

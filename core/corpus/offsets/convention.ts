@@ -119,6 +119,7 @@ export function conventionOf(file: CorpusFile, drafts: Draft[], expected: Expect
     beats(reading, champion) && beats(reading, first, margin(reading)) ? reading : champion,
   );
 
+  if (file.options.forPrediction) return best.convention;
   const rival = readings.find(
     (reading) =>
       reading.places.some((place, index) => place >= 0 && place !== best.places[index]) &&

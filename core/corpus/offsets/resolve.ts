@@ -63,7 +63,11 @@ export function resolveDrafts(
   cutting: Cutting = {},
 ): Sentence[] {
   const convention = conventionOf(file, drafts, expected);
-  const style = { ...PLAIN_STYLE, unit: cutting.unit ?? PLAIN_STYLE.unit };
+  // Predictions on a labelled file must have its gold tokens, or they could not be scored.
+  const modelStyle = drafts.some(({ mentions }) => mentions.length > 0)
+    ? undefined
+    : file.options.forPrediction;
+  const style = modelStyle ?? { ...PLAIN_STYLE, unit: cutting.unit ?? PLAIN_STYLE.unit };
   const texts = drafts.flatMap(({ text, tokens }) => (tokens ? [] : text!));
   const tokenised = convention.offsets === 'tokens' || (cutting.tokenised ?? areTokenised(texts));
   const splitWords = tokenised ? splitAtSpaces : wordSplitter(style);

@@ -73,7 +73,7 @@ export function sentenceOver(text: string, tokens: Range[], [from, to]: Range): 
 
 /** Cuts a passage into sentences at `starts`, except where that would cut an entity. */
 export function cutPassage(text: string, tokens: Range[], entities: Entity[], starts: number[]): Sentence[] {
-  const waiting = entities.toSorted(byPosition).reverse();
+  const waiting = entities.toSorted((a, b) => byPosition(b, a));
   const sentences: Sentence[] = [];
   let [first, reach] = [0, 0];
   let inside: Entity[] = [];

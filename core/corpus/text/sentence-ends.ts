@@ -15,6 +15,9 @@ export const WRAPPED_LINE_LENGTH = 40;
 /** Text that runs on for more tokens than this has no sentence ends to go by. */
 const LONGEST_FOUND_SENTENCE = 1000;
 
+/** More blank characters than this end a sentence, as a blank line does. */
+export const LONGEST_GAP = 1000;
+
 const FINAL_MARK = /^[.!?…。！？؟।]+$/;
 const WIDE_FINAL_MARK = /[。！？]/;
 const CLOSING_MARK = /^[\p{Pe}\p{Pf}"']+$/u;
@@ -62,7 +65,9 @@ export function sentenceStarts(text: string, tokens: Range[], style: TextStyle, 
     const gap = text.slice(tokens[index - 1]![1], tokens[index]![0]);
     const breaks = gap.length > 0 && gap !== ' ' ? (gap.match(/\r\n|[\n\r\f\u2028\u2029]/g)?.length ?? 0) : 0;
     const endsLine =
-      breaks > 1 || (breaks === 1 && (layout === 'lines' || (layout === 'auto' && !isWrapped(index))));
+      breaks > 1 ||
+      gap.length > LONGEST_GAP ||
+      (breaks === 1 && (layout === 'lines' || (layout === 'auto' && !isWrapped(index))));
     if (endsLine || (layout !== 'lines' && followsFinalMark(index))) starts.push(index);
   }
   return starts;

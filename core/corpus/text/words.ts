@@ -1,8 +1,11 @@
 import type { Range } from '../entities.ts';
 import { UNSPACED, type TextStyle } from '../text-style.ts';
 
-/** Finds the tokens of a text, as ranges of UTF-16 units. */
-export type WordSplitter = (text: string) => Range[];
+/** Finds the tokens of a text from a position on, as ranges of UTF-16 units. */
+export type WordSplitter = (text: string, from?: number) => Range[];
+
+/** Every repeat in the pattern of a token is bounded, so that none is longer than this whatever the input. */
+export const LONGEST_TOKEN = 5000;
 
 /** Zero-width and control characters belong to no token, unless they stand inside a word. */
 export const BLANK = String.raw`[\s\p{Cf}\p{Cc}]`;
@@ -13,7 +16,6 @@ const CHARACTER = String.raw`[^${BLANK}]\p{M}{0,32}`;
 const CLITIC = /(?<=\p{L})(n['’]t|['’](s|m|d|re|ve|ll))$/iu;
 const chineseWords = new Intl.Segmenter('zh', { granularity: 'word' });
 
-/** Every repeat is bounded, so no token is longer than a few thousand characters, whatever the input. */
 function patternFor({ unit, infixes }: TextStyle): RegExp {
   if (unit === 'characters') return new RegExp(`${EMOJI}|${CHARACTER}`, 'gv');
   const joins = (mark: string): boolean => !infixes.includes(mark);
@@ -56,9 +58,9 @@ export function wordSplitter(style: TextStyle): WordSplitter {
     return clitic ? [clitic.index] : [];
   };
 
-  return (text) => {
+  return (text, from = 0) => {
     const tokens: Range[] = [];
-    pattern.lastIndex = 0;
+    pattern.lastIndex = from;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const { 0: word, index } = match;
       if (text[pattern.lastIndex] === '.' && abbreviations.has(`${word}.`)) pattern.lastIndex++;
@@ -70,8 +72,9 @@ export function wordSplitter(style: TextStyle): WordSplitter {
   };
 }
 
-export const splitAtSpaces: WordSplitter = (text) =>
-  Array.from(text.matchAll(/\S+/g), ({ 0: token, index }) => [index, index + token.length]);
+export function splitAtSpaces(text: string): Range[] {
+  return Array.from(text.matchAll(/\S+/g), ({ 0: token, index }) => [index, index + token.length]);
+}
 
 /** Whether texts have been tokenised already, which shows in spaces before their commas and full stops. */
 export function areTokenised(texts: string[]): boolean {

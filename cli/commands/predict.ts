@@ -1,0 +1,86 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { Option, type Command } from 'commander';
+import { ENGINES } from '../../core/config/schema.ts';
+import { describeProblem, type Problem } from '../../core/corpus/problems.ts';
+import { statOf } from '../../core/corpus/source.ts';
+import { readInput, STANDARD_INPUT } from '../../core/corpus/stream.ts';
+import { LAYOUTS } from '../../core/corpus/text/sentence-ends.ts';
+import { UserError } from '../../core/errors.ts';
+import { ModelFolder } from '../../core/prediction/model-folder.ts';
+import { Model } from '../../core/prediction/model.ts';
+import { engineOf, modelFolderOf } from '../../core/prediction/run-model.ts';
+import { RunFolder } from '../../core/training/run-folder.ts';
+import { clearProgress, note, showProgress } from '../progress.ts';
+import { addReadOptions, readOptionsOf, wholeNumber } from '../read-options.ts';
+import { openWorkspace } from '../workspace.ts';
+
+const SHOWN_PROBLEMS = 20;
+
+/** A model folder needs no workspace, so none is opened or made for it. */
+async function findModel(reference: string, command: Command): Promise<string> {
+  const folder = [reference, new RunFolder(reference).model].find((path) =>
+    existsSync(new ModelFolder(path).manifest),
+  );
+  if (folder) return folder;
+  return /[\\/]/.test(reference) && existsSync(reference)
+    ? reference
+    : modelFolderOf(await openWorkspace(command), reference);
+}
+
+async function write(text: string): Promise<void> {
+  if (process.stdout.isTTY) clearProgress();
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+}
+
+export function define(predict: Command): void {
+  predict
+    .argument('<model>', 'a run, or a folder that `spanlab export` wrote')
+    .argument('[input]', 'raw text or a corpus: a file, a folder, or - for standard input', STANDARD_INPUT)
+    .option('--text', 'take the input for raw text, whatever it looks like')
+    .addOption(
+      new Option('--layout <kind>', 'in raw text: `lines` are sentences, or text is `wrapped`')
+        .choices(LAYOUTS)
+        .default('auto'),
+    )
+    .addOption(
+      new Option('--engine <name>', "the tensor library (default: the run's)").choices(['auto', ...ENGINES]),
+    )
+    .addOption(new Option('--device <kind>').choices(['auto', 'cpu', 'gpu']).default('auto'))
+    .option('--threads <number>', 'CPU threads (default: every core)', wholeNumber);
+  addReadOptions(predict).action(async (reference: string, input: string, flags, command: Command) => {
+    const folder = await findModel(reference, command);
+    if (input !== STANDARD_INPUT) await statOf(input);
+    const { engine = engineOf(folder), device, threads, text, layout } = flags;
+    using model = await Model.load(folder, { engine, device, threads, onProgress: showProgress });
+    if (input === STANDARD_INPUT && process.stdin.isTTY) note('Type or paste text. Ctrl-D ends it.');
+
+    let errors = 0;
+    const onProblem = (problem: Problem): void => {
+      if (problem.severity === 'error' && ++errors <= SHOWN_PROBLEMS)
+        note(`error: ${describeProblem(problem)}`);
+    };
+    const batches = readInput(input, {
+      ...readOptionsOf(flags),
+      forPrediction: model.manifest.textStyle,
+      text,
+      layout,
+      onProblem,
+    });
+
+    // Under --json the records stream just the same, as the items of one array.
+    const { json } = command.optsWithGlobals();
+    let done = 0;
+    for await (const record of model.predictBatches(batches, { onProgress: showProgress })) {
+      await write(
+        json ? `${done > 0 ? ',' : '['}\n${JSON.stringify(record)}` : `${JSON.stringify(record)}\n`,
+      );
+      if (++done % 1000 === 0) showProgress({ task: 'Predicting', done, unit: 'sentences' });
+    }
+    if (json) await write(done > 0 ? '\n]\n' : '[]\n');
+    if (errors > 0)
+      throw new UserError(
+        `The input has ${errors} ${errors > 1 ? 'errors' : 'error'}. All that could be read was predicted.`,
+      );
+  });
+}

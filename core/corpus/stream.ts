@@ -1,0 +1,156 @@
+import { createReadStream } from 'node:fs';
+import { relative } from 'node:path';
+import { Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { messageOf, UserError } from '../errors.ts';
+import { CorpusFile, type Format, type ReaderOptions } from './corpus-file.ts';
+import { LIMITS } from './limits.ts';
+import type { Problem } from './problems.ts';
+import {
+  filesUnder,
+  formatOf,
+  NoCorpusError,
+  readCorpus,
+  readOpenFile,
+  readWith,
+  treebankBeside,
+} from './read.ts';
+import type { Sentence } from './sentence.ts';
+import { isGzipped, statOf, textDecoder, tooLarge } from './source.ts';
+import type { TextStyle } from './text-style.ts';
+import type { Layout } from './text/sentence-ends.ts';
+import { splitStream } from './text/splitter.ts';
+
+export interface InputOptions extends ReaderOptions {
+  forPrediction: TextStyle;
+  /** Takes the input for raw text, whatever it looks like. */
+  text?: boolean;
+  layout?: Layout;
+  onProblem(problem: Problem): void;
+}
+
+type Chunks = AsyncIterable<string>;
+
+export const STANDARD_INPUT = '-';
+
+/** Enough of an input to recognise its format. */
+const HEAD_LENGTH = 1 << 14;
+const OPENS_JSON = /^\s*(\[\s*)?\{\s*"/;
+const OPENS_XML = /^\s*<(\?xml|set|source_file)\b/;
+/** Each matches up to the end of the last whole record. */
+const RECORD_END = { line: /^[^]*\n/, paragraph: /^[^]*\n[ \t\r]{0,50}\n/, file: /(?!)/ };
+
+/** Looks at the start of a stream without using it up. */
+async function peek<T>(
+  items: AsyncIterable<T>,
+  isEnough: (seen: T[]) => boolean,
+): Promise<[T[], AsyncIterable<T>]> {
+  const iterator = items[Symbol.asyncIterator]();
+  const seen: T[] = [];
+  for (let next = await iterator.next(); !next.done; next = await iterator.next()) {
+    seen.push(next.value);
+    if (isEnough(seen)) break;
+  }
+  async function* again(): AsyncGenerator<T> {
+    yield* seen;
+    yield* { [Symbol.asyncIterator]: () => iterator };
+  }
+  return [seen, again()];
+}
+
+async function* textOf(path: string, name: string, encoding?: string): Chunks {
+  const decode = textDecoder(name, encoding);
+  try {
+    const input = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+    const [head, bytes] = await peek<Buffer>(input, (seen) => Buffer.concat(seen).length > 1);
+    const plain = isGzipped(Buffer.concat(head)) ? Readable.from(bytes).compose(createGunzip()) : bytes;
+    for await (const chunk of plain) yield decode(chunk as Buffer);
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`${name} cannot be read: ${messageOf(error)}.`);
+  }
+  yield decode();
+}
+
+/** Prose can pass for columns, as `B-cells divide` does, so a corpus must also have outside tags and few faults. */
+async function formatOfHead(
+  path: string,
+  head: string,
+  options: ReaderOptions,
+): Promise<Format | 'whole' | undefined> {
+  const problems: Problem[] = [];
+  const text = head.slice(0, head.lastIndexOf('\n') + 1 || undefined);
+  const file = new CorpusFile({ path, text }, options, problems);
+  const format = formatOf(file);
+  if (format?.records && (format.records === 'paragraph' ? options.format : file.isJsonLines)) return format;
+  if (options.format || OPENS_JSON.test(text) || OPENS_XML.test(text) || format?.name === 'brat')
+    return 'whole';
+  if (format?.name !== 'columns' && format?.name !== 'lu-roth') return undefined;
+  const sentences = await readWith(format, file);
+  const faults = problems.filter(({ severity }) => severity === 'error').length;
+  if (format.name === 'lu-roth')
+    return faults < sentences.flatMap(({ entities }) => entities).length ? 'whole' : undefined;
+  const outside = text.match(/[ \t]O(?=\s|$)|^O\t/gm)?.length ?? 0;
+  return outside > 4 * faults ? format : undefined;
+}
+
+/** Runs of whole records, with the number of the first line of each. */
+async function* blocksOf(chunks: Chunks, name: string, recordEnd: RegExp): AsyncGenerator<[string, number]> {
+  let [pending, line] = ['', 1];
+  for await (const chunk of chunks) {
+    // Only the new chunk and what it may complete are searched, so a long record costs no more than its length.
+    const searched = pending.slice(-100) + chunk;
+    const found = recordEnd.exec(searched);
+    pending += chunk;
+    if (pending.length > LIMITS.bytes) throw tooLarge(name);
+    if (!found) continue;
+    const cut = pending.length - searched.length + found[0].length;
+    const block = pending.slice(0, cut);
+    pending = pending.slice(cut);
+    yield [block, line];
+    line += block.split('\n').length - 1;
+  }
+  if (/\S/.test(pending)) yield [pending, line];
+}
+
+async function* sentencesInFile(path: string, options: InputOptions): AsyncGenerator<Sentence[]> {
+  const name = path === STANDARD_INPUT ? 'standard input' : path;
+  // A program or a person that sends a line and waits must get its answer.
+  const isEnough = (seen: string[]): boolean =>
+    seen.join('').length >= HEAD_LENGTH || (path === STANDARD_INPUT && seen.at(-1)!.endsWith('\n'));
+  const [head, chunks] = await peek(textOf(path, name, options.encoding), isEnough);
+  const format = options.text ? undefined : await formatOfHead(name, head.join(''), options);
+  if (!format) return yield* splitStream(chunks, options.forPrediction, options.layout);
+
+  const problems: Problem[] = [];
+  const recordEnd = RECORD_END[format === 'whole' ? 'file' : format.records!];
+  for await (const [text, firstLine] of blocksOf(chunks, name, recordEnd)) {
+    const file = new CorpusFile({ path: name, text, firstLine }, options, problems);
+    const sentences =
+      format === 'whole' ? (await readOpenFile(file)).sentences : await readWith(format, file);
+    problems.splice(0).forEach((problem) => options.onProblem(problem));
+
+    yield sentences;
+  }
+}
+
+/** The sentences of raw text or of any corpus, in batches. Raw text and line-by-line corpora are never held whole. */
+export async function* readInput(path: string, options: InputOptions): AsyncGenerator<Sentence[]> {
+  const isFolder = path !== STANDARD_INPUT && (await statOf(path)).isDirectory();
+  if (!isFolder && (path === STANDARD_INPUT || !treebankBeside(path)))
+    return yield* sentencesInFile(path, options);
+  const corpus = options.text ? undefined : await readCorpus(path, options).catch(unlessRawText);
+  if (corpus) {
+    corpus.problems.forEach((problem) => options.onProblem(problem));
+    return yield corpus.sentences;
+  }
+  for (const file of isFolder ? await filesUnder(path) : [path]) {
+    for await (const sentences of sentencesInFile(file, options)) {
+      yield isFolder ? sentences.map((sentence) => ({ doc: relative(path, file), ...sentence })) : sentences;
+    }
+  }
+}
+
+function unlessRawText(error: unknown): undefined {
+  if (error instanceof NoCorpusError) return undefined;
+  throw error;
+}

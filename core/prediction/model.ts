@@ -1,0 +1,115 @@
+import { resolve } from 'node:path';
+import { Child, type CallOptions } from '../child.ts';
+import type { Config } from '../config/schema.ts';
+import { LIMITS } from '../corpus/limits.ts';
+import type { Sentence } from '../corpus/sentence.ts';
+import type { Layout } from '../corpus/text/sentence-ends.ts';
+import { splitStream } from '../corpus/text/splitter.ts';
+import { UserError } from '../errors.ts';
+import type { Inspection } from '../models/inspection.ts';
+import { ModelFolder, type ModelManifest } from './model-folder.ts';
+import { withPredictions, type PredictedSentence } from './record.ts';
+import type { PredictionService } from './worker.ts';
+
+export type ComputeOptions = Partial<Pick<Config, 'engine' | 'device' | 'threads'>>;
+
+export interface TextOptions extends CallOptions {
+  /** What a line break means. `lines`: each line is one sentence. `wrapped`: nothing, unless the line is blank. */
+  layout?: Layout;
+}
+
+/** What is sent to the model at once. It bounds memory, and leaves enough to batch by length. */
+const BATCH_SENTENCES = 512;
+
+/** A trained model. It runs in a process of its own, which ends when it is disposed of or the program ends. */
+export class Model implements Disposable {
+  readonly manifest: ModelManifest;
+  readonly #worker: Child<PredictionService>;
+
+  private constructor(manifest: ModelManifest) {
+    this.manifest = manifest;
+    this.#worker = new Child('core/prediction/worker', 'Prediction');
+  }
+
+  static async load(
+    folder: string,
+    { onProgress, signal, ...options }: ComputeOptions & CallOptions = {},
+  ): Promise<Model> {
+    const model = new Model(new ModelFolder(folder).readManifest());
+    try {
+      await model.#worker.call('load', { ...options, folder: resolve(folder) }, { onProgress, signal });
+      return model;
+    } catch (error) {
+      model.dispose();
+      throw error;
+    }
+  }
+
+  /** The entity types that it finds. */
+  get types(): string[] {
+    return this.manifest.task.types;
+  }
+
+  /** False once it is disposed of, or its process has died. */
+  get alive(): boolean {
+    return this.#worker.alive;
+  }
+
+  /** Cuts raw text into sentences and words as the training data was cut, and finds their entities. */
+  predict(text: string, options?: TextOptions): Promise<PredictedSentence[]> {
+    return Array.fromAsync(this.stream([text], options));
+  }
+
+  /** The same for text that comes in chunks, such as a file's stream with its encoding set. Memory stays flat. */
+  stream(
+    chunks: AsyncIterable<string> | Iterable<string>,
+    options: TextOptions = {},
+  ): AsyncGenerator<PredictedSentence> {
+    return this.predictBatches(splitStream(chunks, this.manifest.textStyle, options.layout), options);
+  }
+
+  /** For sentences that are already in tokens. They keep their other fields, and their entities are replaced. */
+  predictSentences(
+    sentences: (Partial<Sentence> & { tokens: string[] })[],
+    options?: CallOptions,
+  ): Promise<PredictedSentence[]> {
+    return Array.fromAsync(
+      this.predictBatches([sentences.map((sentence) => ({ ...sentence, entities: [] }))], options),
+    );
+  }
+
+  async *predictBatches(
+    batches: AsyncIterable<Sentence[]> | Iterable<Sentence[]>,
+    options?: CallOptions,
+  ): AsyncGenerator<PredictedSentence> {
+    for await (const sentences of batches) {
+      for (let first = 0; first < sentences.length; first += BATCH_SENTENCES) {
+        const batch = sentences.slice(first, first + BATCH_SENTENCES);
+        const filled = batch.filter(({ tokens }) => tokens.length > 0).map(forModel);
+        const found = (await this.#worker.call('predict', filled, options)).values();
+        for (const sentence of batch)
+          yield withPredictions(sentence, sentence.tokens.length > 0 ? found.next().value! : []);
+      }
+    }
+  }
+
+  /** What the model computes for one sentence: its scores for every span, and its attention. */
+  inspect(sentence: Sentence, options?: CallOptions): Promise<Inspection> {
+    return this.#worker.call('inspect', forModel(sentence), options);
+  }
+
+  dispose(): void {
+    this.#worker[Symbol.dispose]();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+function forModel({ tokens, heads, wordStarts }: Sentence): Sentence {
+  if (tokens.length <= LIMITS.sentenceTokens) return { tokens, entities: [], heads, wordStarts };
+  throw new UserError(
+    `A sentence has ${tokens.length} tokens, and the limit is ${LIMITS.sentenceTokens}. Split it.`,
+  );
+}
