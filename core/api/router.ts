@@ -1,5 +1,6 @@
 import type { RouterClient } from '@orpc/server';
 import { analysis } from './analysis.ts';
+import { cases } from './cases.ts';
 import { changes } from './changes.ts';
 import { datasets } from './datasets.ts';
 import { predict } from './predict.ts';
@@ -20,6 +21,7 @@ export const router = {
   runtimes,
   studies,
   analysis,
+  cases,
 };
 
 export type Api = RouterClient<typeof router>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { searchable } from '../corpus/searchable.ts';
 import { entityKey, type Sentence } from '../corpus/sentence.ts';
 import type { Evaluation, RunMatches } from './evaluation.ts';
 import { BUCKETS, FACETS, place, SIDES } from './facets.ts';
@@ -48,10 +49,6 @@ function errorCounter(runs: readonly RunMatches[], sentence: number): (match: Ma
   return (match) => counts.get(errorKey(match)) ?? 0;
 }
 
-function squeeze(text: string): string {
-  return text.normalize('NFKC').toLowerCase().replaceAll(/\s/g, '');
-}
-
 function meets({ kind, gold, predicted }: Match, filter: Filter): boolean {
   return (
     (filter.kinds?.includes(kind) ?? true) &&
@@ -82,9 +79,9 @@ export function findMatches(
   rivals?: readonly RunMatches[],
 ): Findings[] {
   const { sentences, runs } = evaluation;
-  const search = squeeze(filter.search ?? '');
+  const search = searchable(filter.search ?? '');
   return sentences.flatMap((sentence, at) => {
-    if (search && !squeeze(sentence.tokens.join('')).includes(search)) return [];
+    if (search && !searchable(sentence.tokens.join('')).includes(search)) return [];
     const tests = [(match: Match): boolean => meets(match, filter)];
     if (filter.shared || rivals) {
       const repeats = errorCounter(runs, at);

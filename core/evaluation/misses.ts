@@ -57,13 +57,14 @@ function explainSpan(entity: Entity, inspection: SpanInspection, multiLabel: boo
 function explainScan(entity: Entity, { queries, entities }: ScanInspection, config: ScanConfig): Explanation {
   const query = queries.find(({ type }) => type === entity.type);
   if (!query) return UNKNOWN_TYPE;
-  const score = query.matches.find((span) => sameSpan(span, entity))?.probability;
-  if (score === undefined) return TOO_WIDE;
+  const match = query.matches.find((span) => sameSpan(span, entity))?.probability;
+  if (match === undefined) return TOO_WIDE;
   const hurdles = [
     ['start', query.start[entity.start]!, config.startThreshold],
     ['end', query.end[entity.end - 1]!, config.endThreshold],
-    ['match', score, config.matchThreshold],
+    ['match', match, config.matchThreshold],
   ] as const;
+  const score = hurdles.reduce((product, [, probability]) => product * probability, 1);
   const failed = hurdles
     .filter(([, probability, threshold]) => probability <= threshold)
     .map(

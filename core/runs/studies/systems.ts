@@ -7,6 +7,7 @@ import { UserError } from '../../errors.ts';
 import { type Evaluation, matchRun, namesIn, type RunMatches } from '../../evaluation/evaluation.ts';
 import { type Tally, tallyRun } from '../../evaluation/results.ts';
 import { score } from '../../evaluation/scores.ts';
+import { trainingSentences } from '../../models/task.ts';
 import { findImport, type Import, importedData, importedEntities } from '../../store/imports.ts';
 import { readPredictions, type ScoredSplit } from '../../store/predictions.ts';
 import { getRun } from '../../store/runs.ts';
@@ -20,6 +21,8 @@ export interface System {
   split: ScoredSplit;
   /** That of the whole dataset. */
   fingerprint: string;
+  /** The share of the training set that it learnt from. */
+  trainFraction: number;
   predictions(): Entity[][];
   /** Gzipped native records. */
   data(part: 'gold' | 'train'): Uint8Array;
@@ -27,7 +30,15 @@ export interface System {
 
 function importedSystem(workspace: Workspace, { id, name, fingerprint, split }: Import): System {
   const predictions = (): Entity[][] => importedEntities(workspace, id);
-  return { id, name, fingerprint, split, predictions, data: (part) => importedData(workspace, id, part) };
+  return {
+    id,
+    name,
+    fingerprint,
+    split,
+    trainFraction: 1,
+    predictions,
+    data: (part) => importedData(workspace, id, part),
+  };
 }
 
 function runData(workspace: Workspace, run: string, split: Split): Uint8Array {
@@ -38,12 +49,16 @@ function runData(workspace: Workspace, run: string, split: Split): Uint8Array {
 }
 
 function runSystem(workspace: Workspace, idOrName: string, split: ScoredSplit): System {
-  const { id, name, dataset, status, test } = getRun(workspace, idOrName);
+  const { id, name, config, dataset, status, test } = getRun(workspace, idOrName);
   if (status !== 'finished')
     throw new UserError(`"${name}" is ${status}. Only a finished run has predictions.`);
   if (split === 'test' && !test) throw new UserError(`"${name}" has no test set. Choose dev.`);
   return {
-    ...{ id, name, split, fingerprint: dataset.fingerprint },
+    id,
+    name,
+    split,
+    fingerprint: dataset.fingerprint,
+    trainFraction: config.training.trainFraction,
     predictions() {
       const entities = readPredictions(workspace, id, split);
       if (!entities) throw new UserError(`"${name}" has no stored predictions for ${split}.`);
@@ -95,7 +110,11 @@ const byData = ({ fingerprint, split }: System): string => `${fingerprint} ${spl
 const bySystem = (system: System): string => `${system.id} ${byData(system)}`;
 
 export const goldOf = remembering(4, byData, (system) => parseRecords(system.data('gold')));
-const trainingNamesOf = remembering(4, byData, (system) => namesIn(parseRecords(system.data('train'))));
+const trainingNamesOf = remembering(
+  4,
+  ({ fingerprint, trainFraction }) => `${fingerprint} ${trainFraction}`,
+  (system) => namesIn(trainingSentences(parseRecords(system.data('train')), system.trainFraction)),
+);
 const tallyOf = remembering(256, bySystem, (system) =>
   tallyRun(entitiesOf(goldOf(system)), system.predictions()),
 );

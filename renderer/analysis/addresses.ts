@@ -1,0 +1,27 @@
+import type { Filter } from '../../core/evaluation/findings.ts';
+import type { CaseRequest } from '../../core/runs/studies/case.ts';
+
+export interface ErrorsPlace {
+  runs: string[];
+  split: string;
+  baseline?: string[];
+  filter?: Filter;
+}
+
+export function errorsAddress({ runs, split, baseline, filter }: ErrorsPlace): string {
+  const search = new URLSearchParams({ run: runs.join(','), split });
+  if (baseline) search.set('baseline', baseline.join(','));
+  if (filter) search.set('filter', JSON.stringify(filter));
+  return `/errors?${search}`;
+}
+
+export function caseAddress({ runs, subject }: CaseRequest): string {
+  const search = new URLSearchParams({ run: runs[0]! });
+  if (runs[1]) search.set('other', runs[1]);
+  if ('text' in subject) search.set('text', subject.text);
+  else {
+    search.set('split', subject.split);
+    search.set('sentence', String(subject.index + 1));
+  }
+  return `/cases/new?${search}`;
+}

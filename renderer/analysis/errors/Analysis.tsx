@@ -1,0 +1,126 @@
+import { Group, Paper, SegmentedControl, Text } from '@mantine/core';
+import { skipToken, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import type { Breakdown } from '../../../core/evaluation/breakdown.ts';
+import { FACETS } from '../../../core/evaluation/facets.ts';
+import type { Difference } from '../../../core/evaluation/results.ts';
+import { formatDifference } from '../../../core/evaluation/tables.ts';
+import { formatScore } from '../../../core/format.ts';
+import type { ScoredSplit } from '../../../core/store/predictions.ts';
+import { orpc } from '../../api/client.ts';
+import { Failure, Loaded } from '../../components/states.tsx';
+import { useUrlState } from '../../components/use-url-state.ts';
+import { VerdictBadge } from '../Verdict.tsx';
+import { FacetBars, KindBars } from './Bars.tsx';
+import { ConfusionMatrix } from './ConfusionMatrix.tsx';
+import classes from './ErrorsPage.module.css';
+import { PrecisionRecall } from './PrecisionRecall.tsx';
+import { SentenceList } from './SentenceList.tsx';
+import type { Choice } from './use-systems.ts';
+import { counted } from './words.ts';
+
+function Headline({
+  breakdown: { total, runs },
+  difference,
+}: {
+  breakdown: Breakdown;
+  difference?: Difference;
+}): ReactElement {
+  const figures = [
+    ['Precision', formatScore(total.precision)],
+    ['Recall', formatScore(total.recall)],
+    ['F1', formatScore(total.f1)],
+    ...(difference ? [['ΔF1', formatDifference(difference.f1)]] : []),
+  ];
+  return (
+    <Paper withBorder px="md" py="sm">
+      <Group gap="4px 22px" align="flex-end">
+        {figures.map(([name, figure]) => (
+          <div key={name}>
+            <Text size="xs" c="dimmed">
+              {name}
+            </Text>
+            <Text fz={20} fw={600} lh={1.3}>
+              {figure}
+            </Text>
+          </div>
+        ))}
+        {difference && (
+          <Group h={26}>
+            <VerdictBadge difference={difference} />
+          </Group>
+        )}
+      </Group>
+      {runs > 1 && (
+        <Text size="xs" c="dimmed" mt={4}>
+          Scores pool the {runs} seeds, and counts are means of one seed.
+        </Text>
+      )}
+    </Paper>
+  );
+}
+
+/** Charts on the left, and on the right the sentences that they open. */
+export function Analysis({
+  subject,
+  baseline,
+  split,
+}: {
+  subject: Choice;
+  baseline?: Choice;
+  split: ScoredSplit;
+}): ReactElement {
+  const [list, setList] = useUrlState<'fixed' | 'broke' | 'all'>('list', 'fixed', 'push');
+  const input = { systems: subject.value.split(','), split };
+  const breakdown = useQuery(orpc.analysis.breakdown.queryOptions({ input }));
+  const comparison = useQuery(
+    orpc.analysis.compare.queryOptions({
+      input: baseline ? { ...input, baseline: baseline.value.split(',') } : skipToken,
+    }),
+  );
+  const failure = breakdown.error ?? comparison.error;
+  if (failure) return <Failure error={failure} />;
+
+  const lists = {
+    fixed: { subject: baseline!, rival: subject },
+    broke: { subject, rival: baseline, rivalFirst: true },
+    all: { subject },
+  };
+  const size = (change: 'fixed' | 'broke'): string =>
+    comparison.data ? `: ${counted(comparison.data[change].sentences, 'sentence')}` : '';
+  return (
+    <div className={classes.columns}>
+      <div className={classes.charts}>
+        <Loaded query={breakdown}>
+          {(found) => (
+            <>
+              <Headline breakdown={found} difference={comparison.data?.rows.at(-1)?.cells[1]?.difference} />
+              <KindBars breakdown={found} />
+              <FacetBars breakdown={found} facet="type" />
+              <ConfusionMatrix breakdown={found} />
+              {FACETS.filter((facet) => facet !== 'type' && found.facets[facet].length > 0).map((facet) => (
+                <FacetBars key={facet} breakdown={found} facet={facet} />
+              ))}
+              <PrecisionRecall curve={found.curve} />
+            </>
+          )}
+        </Loaded>
+      </div>
+      <SentenceList split={split} {...(baseline ? lists[list] : lists.all)}>
+        {baseline && (
+          <SegmentedControl
+            size="xs"
+            aria-label="Errors shown"
+            data={[
+              { value: 'fixed', label: `Fixed${size('fixed')}` },
+              { value: 'broke', label: `Broke${size('broke')}` },
+              { value: 'all', label: 'All its errors' },
+            ]}
+            value={list}
+            onChange={setList}
+          />
+        )}
+      </SentenceList>
+    </div>
+  );
+}

@@ -1,0 +1,183 @@
+import { Chip, Group, Pagination, Paper, Pill, Select, Stack, Text, TextInput } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { Search, SearchX } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import type { Filter, Order } from '../../../core/evaluation/findings.ts';
+import { KINDS } from '../../../core/evaluation/matching.ts';
+import type { ScoredSplit } from '../../../core/store/predictions.ts';
+import { orpc } from '../../api/client.ts';
+import { Empty, Loaded } from '../../components/states.tsx';
+import { useUrlState } from '../../components/use-url-state.ts';
+import classes from './ErrorsPage.module.css';
+import { SentenceCard } from './SentenceCard.tsx';
+import { useFilter } from './use-filter.ts';
+import type { Choice } from './use-systems.ts';
+import { counted, FACET_NAMES, KIND_NAMES } from './words.ts';
+
+const PAGE = 20;
+
+const ORDER_NAMES: Record<Order, string> = {
+  corpus: 'In corpus order',
+  'most-confident': 'Most confident first',
+  'least-confident': 'Least confident first',
+  'most-findings': 'Most findings first',
+};
+
+/** The conditions that a chart has set, each of which can be lifted. */
+function conditionsOf({ bucket, goldType, predictedType, minScore }: Filter): [keyof Filter, string][] {
+  const conditions = {
+    bucket: bucket && `${FACET_NAMES[bucket.facet]}: ${bucket.name}`,
+    goldType: goldType && `gold: ${goldType}`,
+    predictedType: predictedType && `predicted: ${predictedType}`,
+    minScore: minScore !== undefined && `score ≥ ${minScore.toFixed(3)}`,
+  };
+  return Object.entries(conditions).filter(([, text]) => text) as [keyof Filter, string][];
+}
+
+function SearchInput(): ReactElement {
+  const { filter, refine } = useFilter();
+  const [typed, setTyped] = useState<string>();
+  const commit = useDebouncedCallback((search: string) => refine({ search: search || undefined }), 150);
+  return (
+    <TextInput
+      type="search"
+      size="xs"
+      flex={1}
+      aria-label="Search the sentences"
+      placeholder="Search the sentences"
+      maxLength={1000}
+      leftSection={<Search size={14} />}
+      value={typed ?? filter.search ?? ''}
+      onChange={({ target: { value } }) => {
+        setTyped(value);
+        commit(value);
+      }}
+      onBlur={() => {
+        commit.flush();
+        setTyped(undefined);
+      }}
+    />
+  );
+}
+
+interface ListProps {
+  split: ScoredSplit;
+  subject: Choice;
+  rival?: Choice;
+  rivalFirst?: boolean;
+  /** Goes above the filters. */
+  children?: ReactNode;
+}
+
+export function SentenceList({ children, ...sides }: ListProps): ReactElement {
+  const { filter, refine } = useFilter();
+  const [order, setOrder] = useUrlState<Order>('order', 'corpus');
+  const systems = sides.subject.value.split(',');
+  const several = systems.length > 1;
+  const asked = { systems, split: sides.split, fixedBy: sides.rival?.value.split(','), order, filter };
+
+  // The page number holds only for the question that it was chosen under.
+  const question = JSON.stringify(asked);
+  const [place, setPlace] = useState({ question, page: 1 });
+  const page = place.question === question ? place.page : 1;
+  const input = { ...asked, offset: (page - 1) * PAGE, limit: PAGE };
+  const query = useQuery(orpc.analysis.sentences.queryOptions({ input }));
+  const found = query.data;
+
+  return (
+    <Paper component="section" aria-label="Sentences" withBorder className={classes.list}>
+      <Stack gap="xs" p="sm" px="md" className={classes.bar}>
+        {children}
+        <Group gap="xs" wrap="nowrap">
+          <SearchInput />
+          <Select
+            size="xs"
+            w={170}
+            aria-label="Order"
+            data={Object.entries(ORDER_NAMES).map(([value, label]) => ({ value, label }))}
+            value={order}
+            onChange={(chosen) => setOrder(chosen as Order)}
+          />
+        </Group>
+        <Group gap={4}>
+          <Chip.Group
+            multiple
+            value={filter.kinds ?? KINDS.filter((kind) => kind !== 'correct' || !sides.rival)}
+            onChange={(chosen) => refine({ kinds: KINDS.filter((kind) => chosen.includes(kind)) })}
+          >
+            {KINDS.filter((kind) => kind !== 'correct' || !sides.rival).map((kind) => (
+              <Chip
+                key={kind}
+                value={kind}
+                size="xs"
+                variant="light"
+                icon={null}
+                classNames={{ label: classes.chip }}
+              >
+                {KIND_NAMES[kind]}
+              </Chip>
+            ))}
+          </Chip.Group>
+          {(several || filter.shared) && (
+            <Chip
+              size="xs"
+              variant="light"
+              color="red"
+              icon={null}
+              classNames={{ label: classes.chip }}
+              checked={filter.shared ?? false}
+              onChange={(shared) => refine({ shared: shared || undefined })}
+            >
+              in all seeds
+            </Chip>
+          )}
+          {conditionsOf(filter).map(([key, text]) => (
+            <Pill
+              key={key}
+              withRemoveButton
+              onRemove={() => refine({ [key]: undefined })}
+              removeButtonProps={{ 'aria-label': `Lift ${text}`, 'aria-hidden': false, tabIndex: 0 }}
+            >
+              {text}
+            </Pill>
+          ))}
+        </Group>
+      </Stack>
+      <div key={JSON.stringify(input)} className={classes.scroller}>
+        <Loaded query={query}>
+          {({ page: sentences }) =>
+            sentences.length > 0 ? (
+              sentences.map((sentence) => (
+                <SentenceCard key={sentence.index} sentence={sentence} {...sides} />
+              ))
+            ) : (
+              <Empty
+                icon={SearchX}
+                title="No sentence fits"
+                description="Lift a condition, or choose more kinds."
+              />
+            )
+          }
+        </Loaded>
+      </div>
+      <Group justify="space-between" px="md" h={42} wrap="nowrap" className={classes.foot}>
+        <Text size="xs" c="dimmed" role="status" truncate>
+          {found &&
+            `${counted(found.hits, 'finding')}${several ? ` over ${systems.length} seeds` : ''}, in ${counted(found.sentences, 'sentence')}`}
+          {order === 'most-confident' && '. Check the gold of the first ones.'}
+        </Text>
+        <Pagination
+          size="sm"
+          siblings={0}
+          flex="none"
+          hideWithOnePage
+          total={Math.ceil((found?.sentences ?? 0) / PAGE)}
+          value={page}
+          onChange={(chosen) => setPlace({ question, page: chosen })}
+          getControlProps={(control) => ({ 'aria-label': `${control} page` })}
+        />
+      </Group>
+    </Paper>
+  );
+}

@@ -1,0 +1,47 @@
+import { useMemo } from 'react';
+import { type Filter, filterSchema } from '../../../core/evaluation/findings.ts';
+import { useUrlState } from '../../components/use-url-state.ts';
+import { ERROR_KINDS } from './words.ts';
+
+export interface FilterState {
+  filter: Filter;
+  /** Shows what a bar or a cell counts. It takes the place of the last one, and the search stays. */
+  open: (filter: Filter) => void;
+  isOpen: (filter: Filter) => boolean;
+  refine: (change: Filter) => void;
+}
+
+const ALL_ERRORS: Filter = { kinds: ERROR_KINDS };
+
+function parseFilter(text: string): Filter {
+  try {
+    return filterSchema.parse(JSON.parse(text));
+  } catch {
+    return ALL_ERRORS;
+  }
+}
+
+/** Parsing puts the keys in one order. */
+function spell(filter: Filter): string {
+  return JSON.stringify(filterSchema.parse(filter));
+}
+
+/** The one filter that all the charts and the list of sentences share. It lives in the address. */
+export function useFilter(): FilterState {
+  const [text, push] = useUrlState('filter', '', 'push');
+  const [, replace] = useUrlState('filter', '');
+  const [, setList] = useUrlState('list', '');
+  const filter = useMemo(() => parseFilter(text), [text]);
+  const kept = { search: filter.search, shared: filter.shared };
+  const isOpen = (other: Filter): boolean => spell({ ...other, ...kept }) === spell(filter);
+  return {
+    filter,
+    isOpen,
+    open(other) {
+      push(spell({ ...(isOpen(other) ? ALL_ERRORS : other), ...kept }));
+      // The charts count all the errors, and not only those that differ from a baseline's.
+      setList('all');
+    },
+    refine: (change) => replace(spell({ ...filter, ...change })),
+  };
+}

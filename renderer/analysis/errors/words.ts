@@ -1,0 +1,43 @@
+import type { Facet } from '../../../core/evaluation/facets.ts';
+import { type Kind, KINDS } from '../../../core/evaluation/matching.ts';
+import { seriesColor } from '../../theme/palette.ts';
+
+export const ERROR_KINDS = KINDS.filter((kind) => kind !== 'correct');
+
+export const KIND_NAMES: Record<Kind, string> = {
+  correct: 'correct',
+  type: 'wrong type',
+  boundary: 'wrong boundary',
+  both: 'both wrong',
+  missed: 'missed',
+  spurious: 'spurious',
+};
+
+export const KIND_COLORS: Record<Kind, string> = {
+  correct: seriesColor(2),
+  type: seriesColor(3),
+  boundary: seriesColor(1),
+  both: seriesColor(7),
+  missed: seriesColor(0),
+  spurious: seriesColor(4),
+};
+
+export const FACET_NAMES: Record<Facet, string> = {
+  type: 'type',
+  nesting: 'flat or nested',
+  role: 'outer or inner',
+  depth: 'depth',
+  entityLength: 'entity length',
+  sentenceLength: 'sentence length',
+  seen: 'seen in training',
+};
+
+/** A count that is summed over runs, as the mean of one run. */
+export function perRun(count: number, runs: number): string {
+  const digits = runs > 1 && count / runs < 100 ? 1 : 0;
+  return (count / runs).toLocaleString('en', { maximumFractionDigits: digits });
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}

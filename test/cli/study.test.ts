@@ -1,0 +1,132 @@
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRouterClient } from '@orpc/server';
+import Papa from 'papaparse';
+import { expect, test } from 'vitest';
+import { router } from '../../core/api/router.ts';
+import { bundledPath } from '../../core/paths.ts';
+import { Lab, scratchFolder, sets } from './lab.ts';
+
+const SAMPLE = bundledPath('experiments', 'sample');
+const QUICK = { threads: 1, device: 'cpu', 'training.epochs': 3, 'training.trainFraction': 0.3 };
+
+function apiOf({ workspace }: Lab) {
+  return createRouterClient(router, { context: { workspace } });
+}
+
+async function resultOf(updates) {
+  return (await Array.fromAsync(await updates)).at(-1).result;
+}
+
+test('a study reuses runs, survives a stop, takes more seeds, and leads to errors and cases', async () => {
+  const lab = new Lab();
+  const api = apiOf(lab);
+  const folder = scratchFolder();
+  cpSync(SAMPLE, folder, { recursive: true });
+  const dataset = { train: 'train.jsonl', dev: 'dev.jsonl', test: 'test.jsonl' };
+  const file = join(folder, 'blocks.json');
+  const sweep = { setting: 'model.blocks', values: [0, 1] };
+  writeFileSync(file, JSON.stringify({ base: 'sample-span', set: { ...QUICK, dataset }, sweep, seeds: 1 }));
+
+  // The same data under another name, trained before the study exists.
+  const quick = sets(...Object.entries(QUICK).map((entry) => entry.join('=')), 'model.blocks=0');
+  const earlier = await lab.json('train', 'sample-span', ...quick);
+
+  const command = lab.start('study', file);
+  await lab.until(() => lab.runs().some(({ status }) => status === 'running'));
+  process.kill(-command.child.pid!, 'SIGINT');
+  expect((await command.ended).stderr).toContain('1 of 2 runs did not finish');
+  expect((await lab.start('report', 'blocks').ended).stdout).toContain(
+    'Not counted: blocks = 1 seed 1 (paused).',
+  );
+
+  const { study, runs } = await lab.json('study', file);
+  expect(runs).toMatchObject([
+    { run: earlier.run, variant: 'blocks = 0', seed: 1, status: 'finished' },
+    { variant: 'blocks = 1', seed: 1, status: 'finished' },
+  ]);
+  const more = await lab.json('study', study, '--set', 'seeds=2');
+  expect(more.runs.slice(0, 2)).toEqual(runs);
+  expect(lab.runs()).toHaveLength(4);
+
+  const csv = (await lab.start('report', study, '--format', 'csv').ended).stdout;
+  const total = Papa.parse(csv.trim(), { header: true, dynamicTyping: true }).data.at(-1);
+  const [first, second] = [more.runs[1], more.runs[3]];
+  expect(total).toMatchObject({ variant: 'blocks = 1', type: 'Total', seeds: 2, verdict: 'too few seeds' });
+  expect(total.f1).toBeCloseTo(50 * (first.test.f1 + second.test.f1), 3);
+  expect(total.support).toBe(first.test.tp + first.test.fn);
+
+  const subject = { systems: [first.run], split: 'test' };
+  const { total: counts, kinds } = await api.analysis.breakdown(subject);
+  expect(first.test).toMatchObject(counts);
+  const missed = await api.analysis.sentences({ ...subject, filter: { kinds: ['missed'] } });
+  expect(missed.hits).toBe(kinds.missed);
+
+  const [
+    {
+      index,
+      runs: [matches],
+    },
+  ] = missed.page;
+  const request = { runs: [first.run, earlier.run], subject: { split: 'test', index } };
+  const view = await api.cases.inspect(request);
+  const lost = matches.filter(({ kind, gold }) => gold && kind !== 'correct').map(({ gold }) => gold);
+  expect(new Set(view.panels[0].misses.map(({ entity }) => entity))).toEqual(new Set(lost));
+  const {
+    map,
+    shape: [heads, pieces],
+  } = view.panels[0].inspection.encoder[0].attention[0];
+  const attention = await api.cases.map({ source: request, map, heads, head: 'mean' });
+  const weights = new Float32Array(new Uint8Array(Buffer.from(attention, 'base64')).buffer);
+  expect(weights.subarray(0, pieces).reduce((a, b) => a + b)).toBeCloseTo(1, 4);
+
+  const { id } = await api.cases.save({ request, title: 'A miss', note: 'Why?' });
+  await api.runs.delete({ ids: [first.run] });
+  expect(await api.cases.get({ id })).toMatchObject({ note: 'Why?', view });
+  expect(await api.cases.map({ source: id, map, heads, head: 'mean' })).toBe(attention);
+  expect((await api.studies.get({ id: study })).report.variants[1]).toMatchObject({
+    seeds: [2],
+    absent: [{ seed: 1, status: 'missing' }],
+  });
+
+  writeFileSync(
+    join(folder, 'test.jsonl'),
+    readFileSync(join(folder, 'test.jsonl'), 'utf8').replace(/.*\n/, ''),
+  );
+  expect(await lab.error('study', study)).toContain('has changed since this study began');
+});
+
+test("another system's predictions are scored, imported and compared", async () => {
+  const lab = new Lab();
+  const api = apiOf(lab);
+  const gold = join(SAMPLE, 'test.jsonl');
+  const records = readFileSync(gold, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const emptied = records.findIndex(({ entities }) => entities.length > 0);
+  const lost = records[emptied].entities.length;
+  const path = join(scratchFolder(), 'theirs.jsonl');
+  const theirs = records.with(emptied, { ...records[emptied], entities: [] });
+  writeFileSync(path, theirs.map((record) => JSON.stringify(record)).join('\n'));
+
+  const scores = await lab.json('score', gold, path);
+  expect(scores).toMatchObject({ precision: 1, fp: 0, fn: lost });
+  expect(await lab.error('score', join(SAMPLE, 'dev.jsonl'), path)).toMatch(
+    /has 80 sentences, and .* has 120/,
+  );
+
+  const add = (file, split = 'test') =>
+    resultOf(api.analysis.import({ name: 'theirs', dataset: 'sample', split, path: file }));
+  const [flawed, perfect] = [await add(path), await add(gold)];
+  expect(flawed.f1).toBe(scores.f1);
+  await expect(add(path, 'dev')).rejects.toThrow('The dev set of sample has 80 sentences');
+  expect(
+    await api.analysis.compare({ systems: [perfect.id], baseline: [flawed.id], split: 'test' }),
+  ).toMatchObject({
+    fixed: { sentences: 1, hits: lost },
+    broke: { sentences: 0 },
+  });
+  const { facets } = await api.analysis.breakdown({ systems: [flawed.id], split: 'test' });
+  expect(facets.seen.map(({ name }) => name)).toEqual(['seen', 'unseen']);
+});
