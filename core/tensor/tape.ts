@@ -20,10 +20,6 @@ export function op(inputs: Tensor[], compute: () => Differentiable): Tensor {
   });
 }
 
-export function isRecording(): boolean {
-  return tape !== undefined;
-}
-
 /** The gradient of `scale` × the one number that `loss` computes, for each source. */
 export function gradientsOf(sources: Tensor[], loss: () => Tensor, scale = 1): Tensor[] {
   const entries: Entry[] = [];
@@ -48,7 +44,8 @@ export function gradientsOf(sources: Tensor[], loss: () => Tensor, scale = 1): T
     tape = entries;
     const output = loss();
     tape = undefined;
-    accumulate(output, backend.floats(Float32Array.of(scale), output.shape, 'full'));
+    // Made from the loss, the seed has its precision and needs no upload.
+    accumulate(output, backend.add(backend.multiply(output, 0), scale));
     while (entries.length > 0) {
       scope(() => stepBack(entries.at(-1)!));
       forget(entries.pop()!);

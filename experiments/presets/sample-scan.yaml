@@ -7,6 +7,8 @@ model:
   heads: 4
   eta: 0.5
   dropout: 0.1
+  # An untrained encoder cannot read a question, so each query is just a word that it can tell from the others.
+  queries: { EVENT: Festival, FACILITY: Hall, ORGANISATION: Council, PERSON: said, PLACE: in }
 training:
   epochs: 16
   batchSize: 4
