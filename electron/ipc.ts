@@ -1,12 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { RPCHandler } from '@orpc/server/message-port';
-import { app, BrowserWindow, dialog, ipcMain, nativeTheme, shell } from 'electron';
+import { app, dialog, ipcMain, nativeTheme, shell } from 'electron';
 import { z } from 'zod';
 import type { ApiContext } from '../core/api/procedure.ts';
 import { router } from '../core/api/router.ts';
 import { CONNECT, type Desktop } from '../renderer/api/desktop.ts';
 import { isFromApp } from './security.ts';
+import { appWindow } from './window.ts';
 
 export function serveApi(context: ApiContext): void {
   const handler = new RPCHandler(router);
@@ -18,14 +19,10 @@ export function serveApi(context: ApiContext): void {
   });
 }
 
-function handle<Input>(
-  name: keyof Desktop,
-  schema: z.ZodType<Input>,
-  act: (input: Input, window: BrowserWindow) => unknown,
-): void {
+function handle<Input>(name: keyof Desktop, schema: z.ZodType<Input>, act: (input: Input) => unknown): void {
   ipcMain.handle(name, (event, ...input) => {
     if (!isFromApp(event)) throw new Error(`${name} was called from outside the app.`);
-    return act(schema.parse(input), BrowserWindow.fromWebContents(event.sender)!);
+    return act(schema.parse(input));
   });
 }
 
@@ -45,14 +42,14 @@ export async function chooseWorkspace(): Promise<void> {
 export function serveDesktop(): void {
   let saveFolder = app.getPath('downloads');
 
-  handle('choosePaths', z.tuple([z.enum(['files', 'folder'])]), async ([kind], window) => {
-    const { filePaths } = await dialog.showOpenDialog(window, {
+  handle('choosePaths', z.tuple([z.enum(['files', 'folder'])]), async ([kind]) => {
+    const { filePaths } = await dialog.showOpenDialog(appWindow()!, {
       properties: kind === 'files' ? ['openFile', 'multiSelections'] : ['openDirectory', 'createDirectory'],
     });
     return filePaths;
   });
-  handle('saveFile', z.tuple([z.string(), z.instanceof(Uint8Array)]), async ([name, bytes], window) => {
-    const { filePath } = await dialog.showSaveDialog(window, {
+  handle('saveFile', z.tuple([z.string(), z.instanceof(Uint8Array)]), async ([name, bytes]) => {
+    const { filePath } = await dialog.showSaveDialog(appWindow()!, {
       defaultPath: join(saveFolder, basename(name)),
     });
     if (!filePath) return;

@@ -12,7 +12,7 @@ import { showWindow } from './window.ts';
 const workspace = resolve(app.commandLine.getSwitchValue('workspace') || defaultWorkspace());
 
 async function start(): Promise<void> {
-  const host = await openHost(workspace);
+  const host = openHost(workspace);
   await app.whenReady();
   confinePages();
   serveApi(host);

@@ -73,16 +73,20 @@ function createWindow(hash?: string): BrowserWindow {
   return window;
 }
 
+export function appWindow(): BrowserWindow | undefined {
+  return BrowserWindow.getAllWindows()[0];
+}
+
 /** Brings the app's one window to the front, and opens it as it was left if it is closed. */
 export function showWindow(): void {
-  const [window] = BrowserWindow.getAllWindows();
+  const window = appWindow();
   if (window) window.show();
   else createWindow();
 }
 
 /** Goes to the address of a screen, or some steps through the history. */
 export function navigate(to: string | number): void {
-  const [window] = BrowserWindow.getAllWindows();
+  const window = appWindow();
   if (window) window.webContents.send('navigate', to);
   else if (typeof to === 'string') createWindow(`#${to}`);
 }

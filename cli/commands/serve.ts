@@ -21,7 +21,7 @@ export function define(command: Command): void {
     .option('--port <number>', 'the port on loopback; 0 takes a free one', parsePort, DEFAULT_PORT)
     .action(async (options: { port: number }) => {
       await ensureInterface();
-      const host = await openHost(workspacePath(command));
+      const host = openHost(workspacePath(command));
       try {
         const { url, port, close } = await startServer(host, options.port);
         // SIGHUP comes when the SSH session ends.

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Update } from '../../core/api/procedure.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { Progress } from '../../core/progress.ts';
+import type { OnProgress, Progress } from '../../core/progress.ts';
 
 /** The latest lines of a job's log that are kept. */
 const LOG_LINES = 2000;
@@ -14,13 +14,23 @@ export interface JobState {
   retry(): void;
 }
 
-export type Work<Result> = () => Promise<AsyncIterable<Update<Result>>>;
+type Updates<Result> = AsyncIteratorObject<Update<Result>, unknown, void>;
+type Work<Result> = () => Promise<Updates<Result>>;
 
 export interface Job {
   state?: JobState;
   running: boolean;
   start<Result>(work: Work<Result>, onDone?: (result: Result) => void): void;
   dismiss(): void;
+}
+
+/** Follows a stream of progress to its result. */
+export async function resultOf<Result>(updates: Updates<Result>, onProgress?: OnProgress): Promise<Result> {
+  for await (const update of updates) {
+    if ('result' in update) return update.result;
+    onProgress?.(update.progress);
+  }
+  throw new Error('The connection ended before the work did.');
 }
 
 const useJobs = create<Record<string, JobState | undefined>>(() => ({}));
@@ -35,17 +45,14 @@ async function run<Result>(
   const update = (change: Partial<JobState>): void =>
     useJobs.setState({ [name]: (state = { ...state, ...change }) });
   update({});
+  const onProgress = (progress: Progress): void => {
+    const line = progress.line ?? (progress.task === state.progress?.task ? undefined : progress.task);
+    update({ progress, log: line === undefined ? state.log : [...state.log, line].slice(-LOG_LINES) });
+  };
   try {
-    for await (const news of await work()) {
-      if ('result' in news) {
-        update({ status: 'done' });
-        return onDone?.(news.result);
-      }
-      const { progress } = news;
-      const line = progress.line ?? (progress.task === state.progress?.task ? undefined : progress.task);
-      update({ progress, log: line === undefined ? state.log : [...state.log, line].slice(-LOG_LINES) });
-    }
-    throw new Error('The connection ended before the work did.');
+    const result = await resultOf(await work(), onProgress);
+    update({ status: 'done' });
+    onDone?.(result);
   } catch (error) {
     update({ status: 'failed', error: messageOf(error) });
   }

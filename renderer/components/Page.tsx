@@ -91,19 +91,17 @@ export function Panel({ title, description, actions, children, ...paper }: Panel
   );
 }
 
-/** Puts as many panels in a row as fit at `minWidth` pixels each. */
-export function PanelGrid({
-  minWidth = 320,
-  children,
-}: {
+interface PanelGridProps {
   minWidth?: number;
+  maxColumns?: number;
   children: ReactNode;
-}): ReactElement {
+}
+
+/** Puts as many panels in a row as fit at `minWidth` pixels each. */
+export function PanelGrid({ minWidth = 320, maxColumns = 12, children }: PanelGridProps): ReactElement {
+  const least = `min(100%, max(${minWidth}px, 100% / ${maxColumns + 1}))`;
   return (
-    <div
-      className={classes.grid}
-      style={{ gridTemplateColumns: `repeat(auto-fit, minmax(min(${minWidth}px, 100%), 1fr))` }}
-    >
+    <div className={classes.grid} style={{ gridTemplateColumns: `repeat(auto-fit, minmax(${least}, 1fr))` }}>
       {children}
     </div>
   );

@@ -53,7 +53,11 @@ export function PathInput({ value, onChange, accepts = 'either', ...input }: Pat
       value={typed ?? value}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}
-      onKeyDown={(event) => event.key === 'Enter' && commit()}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' || typed === undefined) return;
+        event.preventDefault();
+        commit();
+      }}
       onDragOver={(event) => event.preventDefault()}
       onDrop={(event) => {
         const files = [...event.dataTransfer.files];

@@ -1,10 +1,13 @@
 import { Alert, useMantineColorScheme } from '@mantine/core';
 import { ModalsProvider } from '@mantine/modals';
-import { Unplug } from 'lucide-react';
-import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { CircleAlert } from 'lucide-react';
+import { type ReactElement, type ReactNode, useEffect } from 'react';
 import { Outlet, useLocation, useNavigate } from 'react-router';
+import { orpc } from '../api/client.ts';
 import { desktop } from '../api/desktop.ts';
 import { useConnection } from '../api/queries.ts';
+import { TypeColors } from '../theme/type-colors.tsx';
 import classes from './Shell.module.css';
 import { Sidebar } from './Sidebar.tsx';
 
@@ -19,31 +22,41 @@ function useDesktop(): void {
   useEffect(() => void desktop?.setTheme(colorScheme === 'auto' ? 'system' : colorScheme), [colorScheme]);
 }
 
-export function Shell(): ReactElement {
+/** What keeps the whole app from working. */
+function Banner(): ReactNode {
   const { lost } = useConnection();
-  const { pathname } = useLocation();
-  const main = useRef<HTMLElement>(null);
-  useDesktop();
-  // A new screen starts at its top, and the keyboard goes on from there.
-  useLayoutEffect(() => {
-    main.current!.scrollTo(0, 0);
-    if (!main.current!.contains(document.activeElement)) main.current!.focus();
-  }, [pathname]);
-
+  const fault = useQuery(orpc.settings.workspace.queryOptions({ refetchInterval: 10_000 })).data?.queueFault;
+  const message = lost
+    ? 'The server does not answer. Training goes on. If it was restarted, open the address that it printed.'
+    : fault && `The queue cannot advance. ${fault}`;
   return (
-    <ModalsProvider>
-      <div className={classes.shell}>
-        <Sidebar />
-        <main ref={main} className={classes.main} tabIndex={-1}>
-          <Outlet />
-        </main>
-        {lost && (
-          <Alert className={classes.lost} color="red" variant="filled" icon={<Unplug />}>
-            The server does not answer. Training goes on. If it was restarted, open the address that it
-            printed.
-          </Alert>
-        )}
-      </div>
-    </ModalsProvider>
+    message && (
+      <Alert className={classes.banner} color="red" variant="filled" icon={<CircleAlert />}>
+        {message}
+      </Alert>
+    )
+  );
+}
+
+/** A new screen starts at its top, and the keyboard goes on from there. */
+function takeFocus(screen: HTMLElement | null): void {
+  screen?.focus();
+}
+
+export function Shell(): ReactElement {
+  const { pathname } = useLocation();
+  useDesktop();
+  return (
+    <TypeColors>
+      <ModalsProvider>
+        <div className={classes.shell}>
+          <Sidebar />
+          <main key={pathname} ref={takeFocus} className={classes.main} tabIndex={-1}>
+            <Outlet />
+          </main>
+          <Banner />
+        </div>
+      </ModalsProvider>
+    </TypeColors>
   );
 }

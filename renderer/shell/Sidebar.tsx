@@ -26,6 +26,7 @@ import {
 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link, NavLink as RouterLink, useLocation, useNavigate } from 'react-router';
+import { Activity } from './Activity.tsx';
 import { SECTIONS } from './sections.ts';
 import classes from './Shell.module.css';
 
@@ -65,7 +66,9 @@ export function Sidebar(): ReactElement {
           />
         );
       })}
-      <div className={classes.rest} />
+      <div className={classes.rest}>
+        <Activity />
+      </div>
       <Group gap={2}>
         <HistoryButtons />
         <ThemeButton />

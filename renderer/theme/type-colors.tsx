@@ -1,8 +1,29 @@
 import { ColorSwatch, Group } from '@mantine/core';
-import { createContext, type ReactElement, use } from 'react';
-import { strayTypeColor } from './palette.ts';
+import { useQuery } from '@tanstack/react-query';
+import { createContext, type ReactElement, type ReactNode, use, useMemo } from 'react';
+import { orpc } from '../api/client.ts';
+import { assignTypeColors, strayTypeColor } from './palette.ts';
 
-export const TypeColorContext = createContext(strayTypeColor);
+const TypeColorContext = createContext(strayTypeColor);
+
+/** Colours the types of the workspace's datasets. `adding` gives other types the colours that importing them would. */
+export function TypeColors({
+  adding = [],
+  children,
+}: {
+  adding?: string[];
+  children: ReactNode;
+}): ReactElement {
+  const { data: datasets } = useQuery(orpc.datasets.list.queryOptions({ staleTime: Infinity }));
+  const known = datasets?.toSorted((a, b) => a.created - b.created).map(({ types }) => types) ?? [];
+  // As text, so that the colours change only when the types do.
+  const types = JSON.stringify([...known, [...new Set(adding)]]);
+  const typeColor = useMemo(() => {
+    const colors = assignTypeColors(JSON.parse(types));
+    return (type: string) => colors.get(type) ?? strayTypeColor(type);
+  }, [types]);
+  return <TypeColorContext value={typeColor}>{children}</TypeColorContext>;
+}
 
 /** The colour of an entity type, as `#rrggbb`. It is the same on every screen and in both themes. */
 export function useTypeColor(): (type: string) => string {

@@ -1,0 +1,15 @@
+import { Code } from '@mantine/core';
+import type { ReactNode } from 'react';
+
+/** Spanlab's own help and messages, in which backticks mark code. */
+export function Prose({ text }: { text: string }): ReactNode {
+  return [...text.split('`').entries()].map(([position, part]) =>
+    position % 2 === 0 ? (
+      part
+    ) : (
+      <Code key={position} fz="0.92em" p="0 3px">
+        {part}
+      </Code>
+    ),
+  );
+}

@@ -1,0 +1,84 @@
+import { useIntersection } from '@mantine/hooks';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { api, type Inputs, orpc, type Outputs } from '../api/client.ts';
+import { Failure } from '../components/states.tsx';
+import { type Cell, Figure } from '../figures/Figure.tsx';
+import { CurveChart } from './CurveChart.tsx';
+import type { MetricLook } from './metrics.ts';
+import type { Series } from './series.ts';
+import { useCurveStyle, useRange } from './view.ts';
+
+export interface CurveFigureProps {
+  look: MetricLook;
+  request: Pick<Inputs['runs']['curves'], 'runs' | 'groups' | 'metrics'>;
+  toSeries: (curves: Outputs['runs']['curves']) => Series[];
+  lastStep?: number;
+  height?: number;
+  withLegend?: boolean;
+}
+
+/** A chart is some hundreds of pixels wide. With many curves, each gets fewer points. */
+const POINTS = { aCurve: 1000, aChart: 5000, least: 100, all: 1_000_000 };
+
+/** A live chart. It fetches and draws only while it is in view. */
+export function CurveFigure({
+  look,
+  request,
+  toSeries,
+  lastStep,
+  height = 180,
+  withLegend,
+}: CurveFigureProps): ReactElement {
+  const { smoothing, logarithmic } = useCurveStyle();
+  const [range, setRange] = useRange();
+  const { ref, entry } = useIntersection<HTMLDivElement>();
+  const points = Math.max(
+    POINTS.least,
+    Math.min(POINTS.aCurve, Math.floor(POINTS.aChart / request.runs.length)),
+  );
+  const { data, error } = useQuery(
+    orpc.runs.curves.queryOptions({
+      input: { ...request, range, smoothing: look.noisy ? smoothing : 0, points },
+      enabled: entry?.isIntersecting ?? false,
+      placeholderData: keepPreviousData,
+      structuralSharing: false,
+      gcTime: 0,
+    }),
+  );
+  const series = data ? toSeries(data) : [];
+
+  /** Every point as it was logged, whatever the smoothing and the zoom. */
+  async function table(): Promise<Cell[][]> {
+    const whole = toSeries(await api.runs.curves({ ...request, points: POINTS.all }));
+    return [
+      ['series', 'step', 'value'],
+      ...whole.flatMap(({ label, points: all }) => all.map((point) => [label, ...point])),
+    ];
+  }
+  const legend = series
+    .filter(({ kind }) => kind === 'main')
+    .map(({ label, color, dashed }) => ({
+      label,
+      color,
+      line: dashed ? ('dashed' as const) : ('solid' as const),
+    }));
+  return (
+    <Figure title={look.title} table={table} legend={withLegend ? legend : undefined} pb="sm">
+      <div ref={ref} style={{ minHeight: height }} aria-busy={!data && entry?.isIntersecting !== false}>
+        {error && !data && <Failure error={error} />}
+        {data && (
+          <CurveChart
+            series={series}
+            look={look}
+            logarithmic={logarithmic && !!look.logarithmic}
+            range={range}
+            lastStep={lastStep}
+            onZoom={setRange}
+            height={height}
+          />
+        )}
+      </div>
+    </Figure>
+  );
+}

@@ -1,0 +1,48 @@
+import { formatScore } from '../core/format.ts';
+
+/** Stands where a table has no value. */
+export const NONE = '–';
+
+const counts = new Intl.NumberFormat('en');
+const dates = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+});
+const large = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+export const formatCount = (count: number): string => counts.format(count);
+
+export function formatDate(time: number): string {
+  const date = new Date(time);
+  return date.getFullYear() === new Date().getFullYear()
+    ? dates.format(date)
+    : date.toLocaleDateString(undefined, { dateStyle: 'medium' });
+}
+
+/** Such as `1 run` or `1,200 runs`. */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+export function formatShare(part: number, whole: number): string {
+  return whole === 0 ? NONE : `${((100 * part) / whole).toFixed(1)}%`;
+}
+
+export function formatOptionalScore(fraction: number | null | undefined): string {
+  return typeof fraction === 'number' ? formatScore(fraction) : NONE;
+}
+
+/** Any number in a few characters: `0.0312`, `5e-6` or `12.4K`. */
+export function formatNumber(value: number, digits = 3): string {
+  const rounded = Number(value.toPrecision(digits));
+  if (Math.abs(value) >= 10_000) return large.format(value);
+  return value !== 0 && Math.abs(value) < 0.001 ? rounded.toExponential() : String(rounded);
+}
+
+/** The span model's variants name it by themselves, and SCAN-Net's do not. */
+export function modelName(type: string, variant: string): string {
+  return type === 'scan' ? `SCAN-Net ${variant}` : variant;
+}

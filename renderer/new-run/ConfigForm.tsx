@@ -1,0 +1,156 @@
+import { Autocomplete, Badge, Box, Select, Stack, Tooltip } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement, ReactNode } from 'react';
+import { isMapping, keysOf, type Shape, shapeOf } from '../../core/config/describe.ts';
+import { configSchema } from '../../core/config/schema.ts';
+import { flatten, withSetting } from '../../core/config/settings.ts';
+import type { Issue } from '../../core/config/validate.ts';
+import { SPLITS } from '../../core/corpus/sentence.ts';
+import { orpc } from '../api/client.ts';
+import { Panel } from '../components/Page.tsx';
+import { PathInput } from '../components/PathInput.tsx';
+import { fieldFrame, FieldGrid, labelFor, SchemaField, showSetting } from '../components/SchemaField.tsx';
+import { DatasetSelect } from '../datasets/DatasetSelect.tsx';
+import { isOfMethod, type Preset } from './paper.ts';
+import { Queries } from './Queries.tsx';
+
+const CONFIG_SHAPE = shapeOf(configSchema);
+const MODELS = [
+  { value: 'span', label: 'Span model' },
+  { value: 'scan', label: 'SCAN-Net' },
+];
+const BASICS = ['name', 'seed', 'dataset', 'encoder'];
+
+interface ConfigFormProps {
+  /** A config as typed, which need not be valid. */
+  value: object;
+  onChange: (value: object) => void;
+  issues: Issue[];
+  /** The preset whose settings the form marks departures from. */
+  paper?: Preset;
+  /** The dataset's entity types, once they are known. */
+  types?: string[];
+}
+
+/** A field for each key of the config's schema. */
+export function ConfigForm({ value, onChange, issues, paper, types }: ConfigFormProps): ReactElement {
+  const { data: presets = [] } = useQuery(orpc.presets.list.queryOptions());
+  const shapes = keysOf(CONFIG_SHAPE, value);
+  const settings = flatten(value);
+  const published = paper ? flatten(paper.config) : {};
+  const set = (path: string, setting: unknown): void => onChange(withSetting(value, path, setting) as object);
+  const errorAt = (path: string): string | undefined => issues.find((issue) => issue.path === path)?.message;
+
+  function input(path: string, shape: Shape): ReactElement {
+    const frame = fieldFrame(path, shape, errorAt(path));
+    const text = showSetting(settings[path]);
+    switch (path) {
+      case 'dataset':
+        return (
+          <DatasetSelect
+            {...frame}
+            placeholder="The files below"
+            description="Import your own under Datasets."
+            value={text || null}
+            onChange={(name) => set(path, name)}
+          />
+        );
+      case 'encoder':
+        return (
+          <Autocomplete
+            {...frame}
+            data={[...new Set(presets.map(({ config }) => config.encoder))]}
+            filter={({ options }) => options}
+            value={text}
+            onChange={(name) => set(path, name)}
+          />
+        );
+      case 'model.type':
+        // The models share next to no settings, so the other one starts from its defaults.
+        return (
+          <Select
+            {...frame}
+            data={MODELS}
+            value={text}
+            onChange={(type) => set('model', configSchema.shape.model.parse({ type }))}
+          />
+        );
+      default:
+        return (
+          <SchemaField
+            path={path}
+            shape={shape}
+            value={settings[path]}
+            error={errorAt(path)}
+            onChange={(setting) => set(path, setting)}
+          />
+        );
+    }
+  }
+
+  function departure(path: string, shape: Shape): ReactNode {
+    const theirs = published[path];
+    if (theirs === undefined || !isOfMethod(path) || theirs === (settings[path] ?? shape.default))
+      return null;
+    const shown = showSetting(theirs);
+    return (
+      <Tooltip label={`${paper!.name}, the preset that follows the paper, has ${shown}. Click to take that.`}>
+        <Badge
+          component="button"
+          aria-label={`Set ${path} to ${shown}`}
+          color="orange"
+          size="sm"
+          pos="absolute"
+          top={2}
+          right={0}
+          maw="50%"
+          style={{ cursor: 'pointer' }}
+          onClick={() => set(path, theirs)}
+        >
+          {paper!.name}: {shown}
+        </Badge>
+      </Tooltip>
+    );
+  }
+
+  const fields = (paths: string[]): ReactElement[] =>
+    paths.map((path) => (
+      <Box key={path} pos="relative">
+        {input(path, shapes.get(path)!)}
+        {departure(path, shapes.get(path)!)}
+      </Box>
+    ));
+  const plain = [...shapes.keys()].filter((path) => path !== 'model' && shapes.get(path)!.type !== 'object');
+  const hasFiles = 'dataset' in value && isMapping(value.dataset);
+  return (
+    <Stack>
+      <Panel title="Data and encoder">
+        <FieldGrid>
+          {fields(BASICS)}
+          {hasFiles &&
+            SPLITS.map((split) => `dataset.${split}`).map((path) => (
+              <PathInput
+                key={path}
+                label={labelFor(path)}
+                error={errorAt(path)}
+                value={showSetting(settings[path])}
+                onChange={(file) => set(path, file || undefined)}
+              />
+            ))}
+        </FieldGrid>
+      </Panel>
+      <Panel title="Model">
+        <FieldGrid>{fields(plain.filter((path) => path.startsWith('model.')))}</FieldGrid>
+      </Panel>
+      {settings['model.type'] === 'scan' && (
+        <Queries types={types} settings={settings} errorAt={errorAt} onChange={set} />
+      )}
+      <Panel title="Training">
+        <FieldGrid>{fields(plain.filter((path) => path.startsWith('training.')))}</FieldGrid>
+      </Panel>
+      <Panel title="Hardware">
+        <FieldGrid>{fields(plain.filter((path) => !path.includes('.') && !BASICS.includes(path)))}</FieldGrid>
+      </Panel>
+    </Stack>
+  );
+}

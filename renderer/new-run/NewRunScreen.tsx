@@ -1,0 +1,80 @@
+import { Group, Select, Text } from '@mantine/core';
+import { skipToken, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { orpc } from '../api/client.ts';
+import { Page, Panel } from '../components/Page.tsx';
+import { Prose } from '../components/Prose.tsx';
+import { Loaded } from '../components/states.tsx';
+import { useUrlState } from '../components/use-url-state.ts';
+import { RunSelect } from '../runs/RunSelect.tsx';
+import { Editor } from './Editor.tsx';
+import { isPublishedFor, type Preset } from './paper.ts';
+
+/** A dataset starts from its own preset, or from a pretrained encoder's if it has none. */
+function firstPreset(dataset: string, presets: Preset[]): string {
+  if (!dataset || dataset === 'sample') return 'sample-span';
+  return (
+    presets.find((preset) => preset.config.model.type === 'span' && isPublishedFor(dataset, preset))?.name ??
+    'genia-span-cpu'
+  );
+}
+
+export function NewRunScreen(): ReactElement {
+  const presets = useQuery(orpc.presets.list.queryOptions());
+  return (
+    <Page title="New run">
+      <Loaded query={presets}>{(all) => <StartingPoint presets={all} />}</Loaded>
+    </Page>
+  );
+}
+
+function StartingPoint({ presets }: { presets: Preset[] }): ReactElement {
+  const [dataset] = useUrlState('dataset', '');
+  const [presetName, setPreset] = useUrlState('preset', firstPreset(dataset, presets));
+  const [from, setFrom] = useUrlState('from', '');
+  const earlier = useQuery(orpc.runs.get.queryOptions({ input: from ? { id: from } : skipToken }));
+  const preset = presets.find(({ name }) => name === presetName) ?? presets[0]!;
+
+  const chooser = (
+    <Panel>
+      <Group grow align="flex-start" gap={20}>
+        <Select
+          label="Start from a preset"
+          placeholder="Choose a preset"
+          searchable
+          data={presets.map(({ name }) => name)}
+          value={from ? null : preset.name}
+          onChange={(name) => {
+            setPreset(name);
+            setFrom(null);
+          }}
+        />
+        <RunSelect label="Or from an earlier run" value={from || null} onChange={setFrom} />
+      </Group>
+      {!from && (
+        <Text size="xs" c="dimmed" mt="xs">
+          <Prose text={preset.description} />
+        </Text>
+      )}
+    </Panel>
+  );
+  if (from && !earlier.data)
+    return (
+      <>
+        {chooser}
+        <Loaded query={earlier}>{() => null}</Loaded>
+      </>
+    );
+  const start = earlier.data
+    ? {
+        key: from,
+        preset: earlier.data.provenance.preset,
+        config: { ...earlier.data.config, name: undefined },
+      }
+    : {
+        key: `${preset.name} ${dataset}`,
+        preset: preset.name,
+        config: { ...preset.config, ...(dataset && { dataset }) },
+      };
+  return <Editor start={start} presets={presets} chooser={chooser} />;
+}

@@ -1,0 +1,179 @@
+import { Alert, Badge, Button, Group, Tabs, Text } from '@mantine/core';
+import { ORPCError } from '@orpc/client';
+import { useQuery } from '@tanstack/react-query';
+import { CircleAlert, SearchX, TextCursorInput } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Link, useParams } from 'react-router';
+import { formatBytes, formatDuration } from '../../core/format.ts';
+import { isActive, type Run, secondsLeft } from '../../core/runs/run.ts';
+import { orpc } from '../api/client.ts';
+import { type Fact, Headlines } from '../components/facts.tsx';
+import { Page, Panel } from '../components/Page.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
+import { useUrlState } from '../components/use-url-state.ts';
+import { formatCount, formatNumber, formatOptionalScore, modelName, NONE } from '../format.ts';
+import { RunButtons, RunMenu } from '../runs/actions.tsx';
+import { RunProgress } from '../runs/RunProgress.tsx';
+import { StatusBadge } from '../runs/StatusBadge.tsx';
+import { TypeColors } from '../theme/type-colors.tsx';
+import { RunCurves } from './RunCurves.tsx';
+import { RunDetails } from './RunDetails.tsx';
+import { RunLog } from './RunLog.tsx';
+import { RunScores } from './RunScores.tsx';
+
+export function RunScreen(): ReactElement {
+  const id = useParams().id!;
+  const query = useQuery(orpc.runs.get.queryOptions({ input: { id } }));
+  // An answer from the host that is an error means that the run is gone, though an earlier answer may be at hand.
+  if (query.error instanceof ORPCError) {
+    return (
+      <Empty icon={SearchX} title="This run cannot be shown" description={query.error.message}>
+        <Button component={Link} to="/runs">
+          Go to the runs
+        </Button>
+      </Empty>
+    );
+  }
+  return <Loaded query={query}>{(run) => <OneRun key={id} run={run} />}</Loaded>;
+}
+
+function headlinesOf({
+  dev,
+  test,
+  bestStep,
+  step,
+  epoch,
+  config,
+  plan,
+  metrics,
+  engine,
+  seconds,
+  status,
+}: Run): Fact[] {
+  const parts = (scores: Run['dev']): string | null =>
+    scores && `P ${formatOptionalScore(scores.precision)} · R ${formatOptionalScore(scores.recall)}`;
+  return [
+    ['Best dev F1', formatOptionalScore(dev?.f1), bestStep !== null && `at step ${formatCount(bestStep)}`],
+    [
+      'Test F1',
+      formatOptionalScore(test?.f1),
+      parts(test) ?? (status === 'finished' ? 'no test set' : 'scored at the end'),
+    ],
+    [
+      'Epoch',
+      `${epoch} of ${config.training.epochs}`,
+      plan && `step ${formatCount(step)} of ${formatCount(plan.totalSteps)}`,
+    ],
+    [
+      'Time trained',
+      seconds ? formatDuration(seconds) : NONE,
+      metrics && `${formatNumber(metrics.sentencesPerSecond)} sentences a second`,
+    ],
+    [
+      'Memory',
+      metrics ? formatBytes(metrics.memoryBytes) : NONE,
+      engine && `${engine.device.toUpperCase()} · ${engine.engine} · ${engine.precision}`,
+    ],
+  ];
+}
+
+function OneRun({ run }: { run: Run & { folder: string } }): ReactElement {
+  const [tab, setTab] = useUrlState('tab', 'curves', 'push');
+  const { id, config, status } = run;
+  const actions = (
+    <>
+      <RunButtons runs={[run]} />
+      {status === 'finished' && (
+        <Button component={Link} to={`/errors?run=${id}`} variant="default" leftSection={<SearchX />}>
+          Errors
+        </Button>
+      )}
+      {run.disk.model > 0 && (
+        <Button component={Link} to={`/try?run=${id}`} variant="default" leftSection={<TextCursorInput />}>
+          Try it
+        </Button>
+      )}
+      <RunMenu runs={[run]} label="More actions" variant="default" size={36} />
+    </>
+  );
+  const description = (
+    <Group gap="2px 8px">
+      {[
+        modelName(config.model.type, config.model.variant),
+        run.dataset.name,
+        config.encoder,
+        `seed ${config.seed}`,
+      ].join(' · ')}
+      {run.tags.map((tag) => (
+        <Badge key={tag} size="sm" variant="default" fw={500}>
+          {tag}
+        </Badge>
+      ))}
+    </Group>
+  );
+  return (
+    <Page
+      title={run.name}
+      parent={{ label: 'Runs', to: '/runs' }}
+      badge={<StatusBadge status={status} stopping={run.stopping} />}
+      description={description}
+      actions={actions}
+    >
+      {run.error && <Trouble run={run} onShowLog={() => setTab('log')} />}
+      {run.note && (
+        <Text size="sm" lineClamp={4} style={{ whiteSpace: 'pre-wrap' }}>
+          {run.note}
+        </Text>
+      )}
+      {isActive(run) && (
+        <Panel py="xs">
+          <RunProgress {...run} totalSteps={run.plan?.totalSteps ?? null} secondsLeft={secondsLeft(run)} />
+        </Panel>
+      )}
+      <Headlines facts={headlinesOf(run)} />
+      <Tabs value={tab} onChange={setTab}>
+        <Tabs.List mb="sm">
+          <Tabs.Tab value="curves">Curves</Tabs.Tab>
+          <Tabs.Tab value="scores">Scores</Tabs.Tab>
+          <Tabs.Tab value="config">Config and provenance</Tabs.Tab>
+          <Tabs.Tab value="log">Log</Tabs.Tab>
+        </Tabs.List>
+        <Tabs.Panel value="curves">{run.plan ? <RunCurves run={run} /> : <RunLog id={id} />}</Tabs.Panel>
+        <Tabs.Panel value="scores">
+          <TypeColors adding={run.plan?.types}>
+            <RunScores run={run} />
+          </TypeColors>
+        </Tabs.Panel>
+        <Tabs.Panel value="config">
+          <RunDetails run={run} />
+        </Tabs.Panel>
+        <Tabs.Panel value="log">
+          <RunLog id={id} />
+        </Tabs.Panel>
+      </Tabs>
+    </Page>
+  );
+}
+
+function Trouble({ run, onShowLog }: { run: Run; onShowLog: () => void }): ReactElement {
+  const failed = run.status === 'failed';
+  return (
+    <Alert
+      color={failed ? 'red' : 'orange'}
+      icon={<CircleAlert />}
+      title={failed ? 'The run failed' : 'The run was interrupted'}
+    >
+      <Text size="sm" style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
+        {run.error}
+      </Text>
+      <Group gap="xs" mt="xs">
+        <Button size="xs" variant="default" component={Link} to={`/new?from=${run.id}`}>
+          Change the settings
+        </Button>
+        <Button size="xs" variant="default" onClick={onShowLog}>
+          Show the log
+        </Button>
+      </Group>
+    </Alert>
+  );
+}
