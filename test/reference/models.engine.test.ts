@@ -53,6 +53,21 @@ function scoresOf(sentences) {
   );
 }
 
+/**
+ * Softmax ignores a key's bias, so its true gradient is 0. Adam divides the rounding noise that is left by that
+ * noise's own size, and no two programs agree on the result. Its gradient is still compared.
+ */
+function withoutKeyBiases(weights) {
+  return Object.fromEntries(
+    Object.entries(weights)
+      .filter(([name]) => !name.endsWith('key.bias'))
+      .map(([name, data]) => [
+        name,
+        name.endsWith('qkv.bias') ? data.fill(0, data.length / 3, -data.length / 3) : data,
+      ]),
+  );
+}
+
 test.each(CASES)('agrees with the twin: %j', async (settings) => {
   using both = await compare(settings);
   const { theirs, model, learner } = both;
@@ -82,5 +97,5 @@ test.each(CASES)('agrees with the twin: %j', async (settings) => {
   );
 
   const weights = Object.fromEntries(all.map(({ name, index }) => [name, store.read('weight', index)]));
-  expect(differences(weights, theirs.after, absolute)).toEqual([]);
+  expect(differences(withoutKeyBiases(weights), withoutKeyBiases(theirs.after), absolute)).toEqual([]);
 });
