@@ -13,6 +13,8 @@ const stateSchema = z.object({
 });
 type WindowState = z.infer<typeof stateSchema>;
 
+let current: BrowserWindow | undefined;
+
 const statePath = (): string => join(app.getPath('userData'), 'window.json');
 
 function lastState(): WindowState | undefined {
@@ -42,7 +44,7 @@ function onDisplay(bounds: Rectangle): Rectangle {
   return { x, y, width, height };
 }
 
-function createWindow(hash?: string): BrowserWindow {
+function createWindow(hash?: string): void {
   const state = lastState();
   const window = new BrowserWindow({
     ...onDisplay(state?.bounds ?? { x: 80, y: 60, width: 1400, height: 900 }),
@@ -64,29 +66,27 @@ function createWindow(hash?: string): BrowserWindow {
     if (state?.maximized) window.maximize();
     window.show();
   });
-  window.on('close', () => remember(window));
+  current = window;
+  window.on('close', () => remember(window)).on('closed', () => (current = undefined));
   window.on('app-command', (_event, command) => {
     if (command === 'browser-backward') navigate(-1);
     if (command === 'browser-forward') navigate(1);
   });
   void window.loadURL(APP_URL + (hash ?? state?.hash ?? ''));
-  return window;
 }
 
 export function appWindow(): BrowserWindow | undefined {
-  return BrowserWindow.getAllWindows()[0];
+  return current;
 }
 
 /** Brings the app's one window to the front, and opens it as it was left if it is closed. */
 export function showWindow(): void {
-  const window = appWindow();
-  if (window) window.show();
+  if (current) current.show();
   else createWindow();
 }
 
 /** Goes to the address of a screen, or some steps through the history. */
 export function navigate(to: string | number): void {
-  const window = appWindow();
-  if (window) window.webContents.send('navigate', to);
+  if (current) current.webContents.send('navigate', to);
   else if (typeof to === 'string') createWindow(`#${to}`);
 }

@@ -14,18 +14,19 @@ export interface JobState {
   retry(): void;
 }
 
-type Updates<Result> = AsyncIteratorObject<Update<Result>, unknown, void>;
-type Work<Result> = () => Promise<Updates<Result>>;
+type Work<Result> = () => Promise<AsyncGenerator<Update<Result>>>;
 
 export interface Job {
   state?: JobState;
   running: boolean;
   start<Result>(work: Work<Result>, onDone?: (result: Result) => void): void;
-  dismiss(): void;
 }
 
 /** Follows a stream of progress to its result. */
-export async function resultOf<Result>(updates: Updates<Result>, onProgress?: OnProgress): Promise<Result> {
+export async function resultOf<Result>(
+  updates: AsyncGenerator<Update<Result>>,
+  onProgress?: OnProgress,
+): Promise<Result> {
   for await (const update of updates) {
     if ('result' in update) return update.result;
     onProgress?.(update.progress);
@@ -65,6 +66,5 @@ export function useJob(name: string): Job {
     state,
     running: state?.status === 'running',
     start: (work, onDone) => void run(name, work, onDone),
-    dismiss: () => useJobs.setState({ [name]: undefined }),
   };
 }

@@ -50,6 +50,10 @@ export function PathInput({ value, onChange, accepts = 'either', ...input }: Pat
     <TextInput
       placeholder={desktop ? 'Drop, choose or type a path' : 'Drop, choose, or type a path on the server'}
       {...input}
+      // The end of a path tells most, so that is what a narrow field shows.
+      ref={(element) => {
+        if (typed === undefined) element?.scrollTo(element.scrollWidth, 0);
+      }}
       value={typed ?? value}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}

@@ -3,9 +3,10 @@ import type { ReactElement } from 'react';
 import { CartesianGrid, LineChart, usePlotArea, useXAxisScale, useYAxisScale, XAxis, YAxis } from 'recharts';
 import type { Point } from '../../core/runs/curves.ts';
 import { useWidth } from '../components/use-width.ts';
+import { stepAxis, valueAxis } from '../figures/axes.ts';
 import { axisStyle, axisTitle, gridStyle } from '../figures/chart-style.ts';
 import { formatNumber } from '../format.ts';
-import { stepAxis, valueAxis } from './axes.ts';
+
 import type { MetricLook } from './metrics.ts';
 import { Pointer } from './Pointer.tsx';
 import type { Range, Series } from './series.ts';
@@ -54,9 +55,16 @@ export function CurveChart({
     const y = valueAxis(lowest, highest, logarithmic);
     const axis = { ...axisStyle, type: 'number', allowDataOverflow: true, interval: 0 } as const;
     return (
-      <LineChart width={width} height={height} margin={MARGIN} accessibilityLayer={false}>
+      <LineChart
+        data={x.domain.map((step) => ({ step }))}
+        width={width}
+        height={height}
+        margin={MARGIN}
+        accessibilityLayer={false}
+      >
         <CartesianGrid {...gridStyle} syncWithTicks />
         <XAxis
+          dataKey="step"
           {...axis}
           {...x}
           height={36}

@@ -50,7 +50,7 @@ function EntryRow({ entry }: { entry: Entry }): ReactElement {
         <Stack gap={2}>
           {entry.description}
           <Text size="xs" c="dimmed">
-            {entry.credit} Licence: {entry.licence}
+            {entry.credit} {licensed ? entry.licence : `Licence: ${entry.licence}`}
           </Text>
           <JobProgress job={job} />
         </Stack>

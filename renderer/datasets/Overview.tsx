@@ -5,6 +5,7 @@ import type { DatasetSummary } from '../../core/corpus/dataset.ts';
 import type { Statistics } from '../../core/corpus/statistics.ts';
 import { type Fact, Facts, Headlines, Warnings } from '../components/facts.tsx';
 import { Panel, PanelGrid } from '../components/Page.tsx';
+import { valueAxis } from '../figures/axes.ts';
 import { axisStyle, axisTitle, gridStyle, tooltipStyle } from '../figures/chart-style.ts';
 import { Figure } from '../figures/Figure.tsx';
 import { formatCount, formatNumber, formatShare, plural } from '../format.ts';
@@ -119,7 +120,7 @@ function Counts({
           axisLine={false}
           width={44}
           interval={0}
-          allowDecimals={false}
+          {...valueAxis(0, Math.max(5, ...bins.map(({ count }) => count)), false)}
           tickFormatter={(count) => formatNumber(count)}
         />
         <Tooltip {...tooltipStyle} formatter={(count) => [`${formatCount(Number(count))} ${unit}`]} />

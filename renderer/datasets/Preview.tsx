@@ -1,5 +1,5 @@
-import { Badge, Group, ScrollArea, Stack, Table, Text } from '@mantine/core';
-import type { ReactElement, ReactNode } from 'react';
+import { Badge, Divider, Group, ScrollArea, Stack, Table, Text } from '@mantine/core';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
 import type { CorpusReport } from '../../core/corpus/import.ts';
 import type { Problem } from '../../core/corpus/problems.ts';
 import { Headlines } from '../components/facts.tsx';
@@ -12,7 +12,7 @@ const PROBLEMS_SHOWN = 100;
 export function Preview({ report }: { report: CorpusReport }): ReactElement {
   return (
     <TypeColors adding={Object.keys(report.types)}>
-      <Stack>
+      <Stack gap="sm">
         <Headlines
           facts={[
             ['Format', report.format],
@@ -36,7 +36,10 @@ export function Preview({ report }: { report: CorpusReport }): ReactElement {
           Check that each bracket covers the right words.
         </Text>
         {[...report.examples.entries()].map(([position, { tokens, entities }]) => (
-          <SpanText key={position} tokens={tokens} gold={entities} />
+          <Fragment key={position}>
+            <Divider color="var(--line-color)" />
+            <SpanText tokens={tokens} gold={entities} />
+          </Fragment>
         ))}
       </Stack>
     </TypeColors>

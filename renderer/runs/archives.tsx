@@ -1,6 +1,6 @@
 import { Button, Checkbox, TextInput } from '@mantine/core';
 import { modals } from '@mantine/modals';
-import { PackageOpen } from 'lucide-react';
+import { Import } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { api } from '../api/client.ts';
 import { DialogForm } from '../components/DialogForm.tsx';
@@ -69,7 +69,7 @@ export function ImportRunsButton(): ReactElement {
   return (
     <Button
       variant="default"
-      leftSection={<PackageOpen />}
+      leftSection={<Import />}
       onClick={() => modals.open({ title: 'Import runs', children: <ImportForm /> })}
     >
       Import runs

@@ -79,20 +79,17 @@ export function Sidebar(): ReactElement {
 
 function HistoryButtons(): ReactElement {
   const navigate = useNavigate();
-  // The router numbers the entries of the history. Reading the location redraws the buttons on each move.
+  // Reading the location redraws the buttons on each move.
   useLocation();
-  const entry: number = history.state?.idx ?? 0;
+  // Some browsers do not tell.
+  const { canGoBack = true, canGoForward = true } = globalThis.navigation ?? {};
+
   return (
     <>
-      <ActionIcon aria-label="Back" disabled={entry === 0} bg="none" onClick={() => navigate(-1)}>
+      <ActionIcon aria-label="Back" disabled={!canGoBack} bg="none" onClick={() => navigate(-1)}>
         <ArrowLeft />
       </ActionIcon>
-      <ActionIcon
-        aria-label="Forward"
-        disabled={entry >= history.length - 1}
-        bg="none"
-        onClick={() => navigate(1)}
-      >
+      <ActionIcon aria-label="Forward" disabled={!canGoForward} bg="none" onClick={() => navigate(1)}>
         <ArrowRight />
       </ActionIcon>
     </>
