@@ -13,7 +13,7 @@ export const runnerOption = new Option('--runner <runner>', 'where to train').ch
 
 export const detachOption = new Option('--detach', 'queue the work and return at once');
 
-const EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
+const EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 function showRun(run: Run, label: string): void {
   const { plan, metrics } = run;
@@ -57,6 +57,7 @@ function reporter(workspace: Workspace, before: Run[]): (runs: Run[]) => void {
 /**
  * Drains the queue until none of these runs is active, and returns them as they ended.
  * Ctrl-C pauses them and sets the exit code. A second one leaves them to save in the background.
+ * If the terminal closes, they go on.
  */
 export async function followRuns(workspace: Workspace, ids: readonly string[]): Promise<Run[]> {
   let runs = ids.map((id) => getRun(workspace, id));
@@ -69,7 +70,11 @@ export async function followRuns(workspace: Workspace, ids: readonly string[]): 
     interruptedAt ??= Date.now();
     leaving = paused && Date.now() - interruptedAt > 1000;
   };
-  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  const onHangUp = (): void => {
+    handOver(workspace);
+    process.exit(EXIT_CODES.SIGHUP);
+  };
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal).on('SIGHUP', onHangUp);
   try {
     while (!leaving && runs.some(isActive)) {
       if (interruptedAt && !paused) {
@@ -83,7 +88,7 @@ export async function followRuns(workspace: Workspace, ids: readonly string[]): 
       if (runs.some(isActive)) await sleep(QUEUE_INTERVAL_MS);
     }
   } finally {
-    process.off('SIGINT', onSignal).off('SIGTERM', onSignal);
+    process.off('SIGINT', onSignal).off('SIGTERM', onSignal).off('SIGHUP', onHangUp);
     clearProgress();
   }
   handOver(workspace);

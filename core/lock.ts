@@ -7,13 +7,17 @@ import Sqlite, { type Database } from 'better-sqlite3';
  * SQLite's, on an empty file.
  */
 
+export function isBusy(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY';
+}
+
 function unlessBusy(path: string, waitMs: number, sql: string): Database | undefined {
   const file = new Sqlite(path, { timeout: waitMs });
   try {
     return file.exec(sql);
   } catch (error) {
     file.close();
-    if (error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY') return undefined;
+    if (isBusy(error)) return undefined;
     throw error;
   }
 }

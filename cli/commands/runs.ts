@@ -130,7 +130,7 @@ function defineChanging(command: Command): void {
 
 function defineMoving(command: Command): void {
   command
-    .command('export <runs or studies...>')
+    .command('export <runs-or-studies...>')
     .description('write runs and studies to one archive')
     .requiredOption('-o, --output <file>', 'the tar file to write; gzipped if it ends in .gz')
     .option('--no-weights', 'leave out checkpoints and models')

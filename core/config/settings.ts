@@ -18,8 +18,12 @@ function locate(path: string, schema: z.ZodType): { keys: string[]; shape?: Shap
   return { keys: path.split('.'), shape: known.get(path) };
 }
 
+function isNothing(value: unknown): boolean {
+  return value === undefined || (isMapping(value) && Object.keys(value).length === 0);
+}
+
 /**
- * A copy with one setting changed, or removed if `value` is undefined.
+ * A copy with one setting changed, or, if `value` is undefined, removed along with any sections left empty.
  * A section takes the place of a plain value, so `dataset.train` replaces a named dataset.
  */
 export function withSetting(raw: unknown, path: string, value: unknown): unknown {
@@ -28,8 +32,9 @@ export function withSetting(raw: unknown, path: string, value: unknown): unknown
     if (!isMapping(section) && value === undefined) return section;
     const before = isMapping(section) ? section : {};
     const after = { ...before, [key]: set(Object.hasOwn(before, key) ? before[key] : undefined, rest) };
-    if (after[key] === undefined) delete after[key];
-    return after;
+    return value === undefined
+      ? Object.fromEntries(Object.entries(after).filter(([, left]) => !isNothing(left)))
+      : after;
   };
   return set(raw, locate(path, configSchema).keys);
 }

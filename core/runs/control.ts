@@ -98,7 +98,7 @@ export function dropCheckpoints(
     if (isActive(run)) refuseActive(run, 'drop its checkpoints');
     const folder = workspace.runFolder(run.id);
     const before = diskUse(folder);
-    rmSync(folder.checkpoint, { force: true });
+    for (const file of [folder.checkpoint, `${folder.checkpoint}.partial`]) rmSync(file, { force: true });
     if (!keepModel) rmSync(folder.model, { recursive: true, force: true });
     const disk = diskUse(folder);
     updateRun(workspace, run.id, { disk });

@@ -19,6 +19,7 @@ export function smooth(points: Points, weight: number): Points {
 
 /** The mean at each step that all the curves have, so that it does not jump where one of them ends. */
 export function mean([first = new Float64Array(), ...others]: Points[]): Points {
+  if (others.length === 0) return first;
   const result = new Float64Array(first.length);
   const cursors = others.map(() => 0);
   let length = 0;
@@ -52,14 +53,20 @@ export function thin(points: Points, limit: number): Point[] {
   const value = (index: number): number => points[2 * index + 1]!;
   const kept = new Set(count > 0 ? [0, count - 1] : []);
   for (let start = 0; start < count; start += stretch) {
+    const end = Math.min(start + stretch, count);
     let [lowest, highest, gap] = [-1, -1, -1];
-    for (let index = start; index < Math.min(start + stretch, count); index++) {
-      if (Number.isNaN(value(index))) {
-        if (gap < 0) gap = index;
-        continue;
+    let [low, high] = [Infinity, -Infinity];
+    for (let index = start; index < end; index++) {
+      const current = points[2 * index + 1]!;
+      if (current < low) {
+        low = current;
+        lowest = index;
       }
-      if (lowest < 0 || value(index) < value(lowest)) lowest = index;
-      if (highest < 0 || value(index) > value(highest)) highest = index;
+      if (current > high) {
+        high = current;
+        highest = index;
+      }
+      if (gap < 0 && Number.isNaN(current)) gap = index;
     }
     for (const index of [lowest, highest, gap]) if (index >= 0) kept.add(index);
   }

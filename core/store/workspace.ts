@@ -2,6 +2,7 @@ import { mkdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { UserError } from '../errors.ts';
+import { isBusy } from '../lock.ts';
 import { defaultWorkspace } from '../paths.ts';
 import { RunFolder } from '../training/run-folder.ts';
 import { explainStorageFault, isLocal } from './file-system.ts';
@@ -12,12 +13,26 @@ export type Topic = 'runs' | 'datasets' | 'studies' | 'analysis' | 'cases' | 'se
 
 const BUSY_TIMEOUT_MS = 60_000;
 
+/** A change of mode ignores the busy timeout, and fails at once if another process is writing. */
+function setJournalMode(db: Database, mode: 'WAL' | 'DELETE'): void {
+  const deadline = Date.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      db.pragma(`journal_mode = ${mode}`);
+      return;
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
+}
+
 function openStore(folder: string): Database {
   const db = new Sqlite(join(folder, 'spanlab.db'), { timeout: BUSY_TIMEOUT_MS });
   try {
     checkVersion(db);
     // WAL's shared memory does not reach across machines, so on a network it would corrupt the store.
-    db.pragma(`journal_mode = ${isLocal(folder) ? 'WAL' : 'DELETE'}`);
+    setJournalMode(db, isLocal(folder) ? 'WAL' : 'DELETE');
     db.pragma('foreign_keys = ON');
     migrate(db);
     return db;

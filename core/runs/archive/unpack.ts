@@ -35,9 +35,12 @@ async function extractFiles(archive: string, into: string): Promise<void> {
     if (size > MAX_TEXT_BYTES && !path.endsWith('.safetensors')) return `${path} is larger than 500 MB`;
     return (bytes += size) > bavail * bsize ? 'the disk has too little room for it' : undefined;
   };
-  // Folders are made as their files need them, so their own entries are passed over.
-  const filter = (_: string, entry: unknown): boolean =>
-    (entry as ReadEntry).type !== 'Directory' && !(refusal ??= objection(entry as ReadEntry));
+  const filter = (_: string, candidate: unknown): boolean => {
+    const entry = candidate as ReadEntry;
+    // Folders are made as their files need them, and permissions are not the archive's to set.
+    entry.mode = 0o666;
+    return entry.type !== 'Directory' && !(refusal ??= objection(entry));
+  };
   try {
     await extract({ file: archive, cwd: into, strict: true, preserveOwner: false, noMtime: true, filter });
   } catch (error) {

@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import { createRouterClient } from '@orpc/server';
+import { expect, onTestFinished, test } from 'vitest';
+import type { Update } from '../../../core/api/procedure.ts';
+import { router } from '../../../core/api/router.ts';
+import { openHost } from '../../../core/runs/host.ts';
+import { Lab, scratchFolder } from '../../cli/lab.ts';
+import { addRun, scratchWorkspace } from '../runs/history.ts';
+
+async function resultOf<Result>(updates: Promise<AsyncIterable<Update<Result>>>): Promise<Result> {
+  for await (const update of await updates) if ('result' in update) return update.result;
+  throw new Error('The stream ended without a result.');
+}
+
+test('a run goes from preview to clone through the API', async () => {
+  const lab = new Lab();
+  const host = openHost(lab.workspace.path);
+  onTestFinished(() => host.close());
+  const api = createRouterClient(router, { context: host });
+  const sample = (await api.presets.list()).find(({ name }) => name === 'sample-span')!.config;
+  const training = { ...sample.training, epochs: 3, trainFraction: 0.2 };
+  const config = {
+    ...sample,
+    threads: 1,
+    device: 'cpu',
+    training,
+    model: { ...sample.model, maxSpanWidth: 2 },
+  };
+
+  const preview = await api.runs.preview({ config });
+  expect(preview).toMatchObject({
+    device: { kind: 'cpu' },
+    measuredOn: null,
+    data: { sizes: { train: 88 } },
+  });
+  expect(preview.data!.recallCeiling.test).toBeLessThan(1);
+  expect(await api.runs.preview({ config: { ...config, dataset: 'genia' } })).toMatchObject({ data: null });
+
+  const { id } = await resultOf(api.runs.create({ config, tags: ['first'] }));
+  await lab.until(() => lab.run(id).status === 'finished');
+  const run = await api.runs.get({ id });
+  const { recallCeiling, totalSteps, types } = preview.data!;
+  expect(run.plan).toMatchObject({ recallCeiling, totalSteps, types });
+  const longer = await api.runs.preview({
+    config: { ...config, seed: 2, training: { ...training, epochs: 6 } },
+  });
+  expect(longer).toMatchObject({ measuredOn: id, data: { seconds: expect.closeTo(2 * run.seconds) } });
+
+  const curves = await api.runs.curves({
+    runs: [id],
+    groups: [[id]],
+    metrics: ['loss'],
+    smoothing: 0.9,
+    points: 10,
+  });
+  expect(curves.runs[id]!.loss!.raw!.at(-1)).toEqual([33, run.metrics!.loss]);
+  expect(curves.means).toEqual([curves.runs[id]]);
+  expect((await api.runs.log({ id })).lines.at(-1)!.text).toContain('Finished');
+
+  await api.runs.update({ id, name: ' <b>mine</b> ', note: 'A note.' });
+  const clone = await api.runs.clone({ id });
+  await api.runs.cancel({ ids: [clone.id] });
+  expect(await api.runs.list()).toMatchObject([
+    { id: clone.id, name: '<b>mine</b> (copy)', tags: ['first'] },
+    { id, name: '<b>mine</b>', note: 'A note.', tags: ['first'], test: { f1: run.test!.f1 } },
+  ]);
+
+  const path = join(scratchFolder(), 'run.tar');
+  await api.runs.export({ names: [id], path, weights: true });
+  await api.runs.delete({ ids: [id] });
+  expect((await api.runs.import({ path })).runs).toEqual([{ id, name: '<b>mine</b>', added: true }]);
+});
+
+test('bad input reaches the caller as a plain message', async () => {
+  const api = createRouterClient(router, { context: { workspace: scratchWorkspace() } });
+  await expect(api.runs.get({ id: '../x' })).rejects.toThrow('There is no run "../x"');
+  await expect(api.runs.update({ id: 'a', status: 'finished' } as never)).rejects.toThrow('"status"');
+  await expect(api.settings.saveSlurm({ partition: 'a\nb' })).rejects.toThrow('It must be one line');
+  await expect(resultOf(api.runs.create({ config: { sed: 1 } }))).rejects.toMatchObject({
+    code: 'BAD_REQUEST',
+    message: expect.stringContaining('Did you mean seed?'),
+  });
+});
+
+test("live views hear of another process's writes", async () => {
+  const workspace = scratchWorkspace();
+  const changes = await createRouterClient(router, { context: { workspace } }).changes();
+  expect((await changes.next()).value).toEqual([]);
+  addRun(scratchWorkspace(workspace.path), 'a');
+  expect((await changes.next()).value).toEqual(['runs']);
+  await changes.return(undefined);
+});
