@@ -4,6 +4,7 @@ import { DEFAULT_SPLIT_SEED } from '../../core/corpus/dataset.ts';
 import { EXPORT_FORMATS } from '../../core/corpus/options.ts';
 import { runDatasetJob } from '../../core/store/dataset-jobs.ts';
 import { getDataset, listDatasets, type StoredDataset } from '../../core/store/datasets.ts';
+import { storeOf } from '../../core/store/sample-dataset.ts';
 import { describeCorpus, describeDataset, describeDatasets, warnAbout } from '../data-reports.ts';
 import { print } from '../output.ts';
 import { note, showProgress } from '../progress.ts';
@@ -86,7 +87,7 @@ export function define(data: Command): void {
     .description("Report a dataset's sizes, types, origin and problems")
     .argument('<name>')
     .action(async (name: string, _, command: Command) => {
-      printDataset(command, getDataset(await openWorkspace(command), name));
+      printDataset(command, getDataset(await storeOf(await openWorkspace(command), name), name));
     });
 
   data

@@ -5,27 +5,35 @@ import { exportSchema, importSchema, readOptionsSchema } from '../corpus/options
 import { SPLITS } from '../corpus/sentence.ts';
 import { runDatasetJob } from '../store/dataset-jobs.ts';
 import { findDataset, findSentences, getDataset, listDatasets } from '../store/datasets.ts';
+import { SAMPLE, storeOf } from '../store/sample-dataset.ts';
 import { procedure, withProgress } from './procedure.ts';
 
 const named = z.object({ name: z.string() });
 const stored = named.extend({ replace: z.boolean().optional() });
 
 export const datasets = {
-  /** Light rows. The bundled `sample` is not among them, though a config can name it. */
-  list: procedure.handler(({ context }) =>
-    listDatasets(context.workspace).map(({ name, fingerprint, created, statistics }) => ({
-      name,
-      fingerprint,
-      created,
-      sizes: mapSplits(statistics, ({ sentences }) => sentences),
-      entities: statistics.train.entities,
-      nested: statistics.train.nested,
-      types: Object.keys(statistics.train.types),
-    })),
+  /** Light rows: the workspace's datasets, and last the bundled sample. */
+  list: procedure.handler(async ({ context: { workspace } }) =>
+    [workspace, await storeOf(workspace, SAMPLE)]
+      .flatMap(listDatasets)
+      .map(({ name, fingerprint, created, statistics }) => ({
+        bundled: name === SAMPLE,
+        name,
+        fingerprint,
+        created,
+        sizes: mapSplits(statistics, ({ sentences }) => sentences),
+        entities: statistics.train.entities,
+        nested: statistics.train.nested,
+        types: Object.keys(statistics.train.types),
+      })),
   ),
 
   /** Each split's statistics and histograms, with the origin, problems and warnings. */
-  get: procedure.input(named).handler(({ input, context }) => getDataset(context.workspace, input.name)),
+  get: procedure
+    .input(named)
+    .handler(async ({ input: { name }, context }) =>
+      getDataset(await storeOf(context.workspace, name), name),
+    ),
 
   sentences: procedure
     .input(
@@ -38,7 +46,9 @@ export const datasets = {
         limit: z.int().min(1).max(500).default(50),
       }),
     )
-    .handler(({ input: { name, ...query }, context }) => findSentences(context.workspace, name, query)),
+    .handler(async ({ input: { name, ...query }, context }) =>
+      findSentences(await storeOf(context.workspace, name), name, query),
+    ),
 
   catalogue: procedure.handler(({ context }) =>
     Object.entries(CATALOGUE).map(([name, entry]) => ({

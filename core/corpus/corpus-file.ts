@@ -31,35 +31,29 @@ interface JsonRecords {
 }
 
 const FIRST_LINES = 20;
+const OPENS_JSON = /^[[{]\s*([[\]{}"]|$)/;
 
 function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    return new SyntaxError(messageOf(error));
+    return new SyntaxError(messageOf(error).replaceAll(/\s+/g, ' '));
   }
 }
 
 function recordsOf(source: Source): JsonRecords | SyntaxError | undefined {
-  const opening = /\S/.exec(source.text)?.[0];
   const filled = (): IteratorObject<[string, number]> => linesOf(source).filter(([line]) => /\S/.test(line));
-  const inLines = (): boolean =>
-    filled()
-      .take(FIRST_LINES)
-      .some(([line]) => line.trimStart().startsWith('{') && isObject(parse(line)));
-  const whole = opening === '[' || opening === '{' ? parse(source.text) : undefined;
+  const firstLines = Array.from(filled().take(FIRST_LINES), ([line]) => line.trim());
+  if (!firstLines.some((line) => OPENS_JSON.test(line))) return undefined;
+  const whole = parse(source.text);
   if (Array.isArray(whole)) {
     return { inLines: false, records: whole.map((value, index) => [`record ${index + 1}`, value]) };
   }
-  if (opening !== '[' && inLines() && !(isObject(whole) && filled().drop(1).some(Boolean))) {
-    return {
-      inLines: true,
-      records: [...filled().map(([line, n]): [string, unknown] => [`line ${n}`, parse(line)])],
-    };
-  }
-  return isObject(whole)
-    ? { inLines: false, records: [['record 1', whole]] }
-    : (whole as SyntaxError | undefined);
+  if (isObject(whole) && firstLines.length > 1) return { inLines: false, records: [['record 1', whole]] };
+  const inLines =
+    isObject(whole) || (!firstLines[0]!.startsWith('[') && firstLines.some((line) => isObject(parse(line))));
+  if (!inLines) return whole as SyntaxError;
+  return { inLines, records: Array.from(filled(), ([line, number]) => [`line ${number}`, parse(line)]) };
 }
 
 /** One file as the formats see it. Its JSON is parsed once, however many of them look at it. */

@@ -49,7 +49,7 @@ function whyUnrecognised(file: CorpusFile): string {
   if (!/\S/.test(file.text)) return 'is empty';
   if (file.jsonFault) return `is not valid JSON: ${file.jsonFault}`;
   if (file.isJson && !file.objects().some(Boolean)) return 'holds no records';
-  return 'is in no layout that Spanlab recognises. If it is in one of those that --help lists, name it with --format';
+  return 'is in no layout that Spanlab recognises. Columns need tabs or spaces between them, and one of tags. --format names a layout';
 }
 
 /** A CoNLL-U file named like the corpus, as `train.conllu` is like `train.json`. */

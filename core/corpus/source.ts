@@ -93,11 +93,10 @@ export function companionOf(
 
 /** The lines of a text with their numbers, whichever way they end. */
 export function* linesOf({ text, firstLine = 1 }: Source): Generator<[line: string, number: number]> {
-  const newline = text.includes('\n') ? '\n' : '\r';
+  const lineEnd = /\r{0,2}\n|\r/g;
   for (let start = 0, number = firstLine; start < text.length; number++) {
-    const found = text.indexOf(newline, start);
-    const end = found < 0 ? text.length : found;
-    yield [text.slice(start, end > start && text[end - 1] === '\r' ? end - 1 : end), number];
-    start = end + 1;
+    const found = lineEnd.exec(text);
+    yield [text.slice(start, found?.index), number];
+    start = found ? lineEnd.lastIndex : text.length;
   }
 }

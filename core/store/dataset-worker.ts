@@ -12,18 +12,20 @@ import type { ExportRequest, ImportRequest, ReadOptions } from '../corpus/option
 import { describeProblem } from '../corpus/problems.ts';
 import type { Sentence } from '../corpus/sentence.ts';
 import { UserError } from '../errors.ts';
-import { bundledPath } from '../paths.ts';
+
 import type { OnProgress } from '../progress.ts';
 import {
   deleteDataset,
   findDataset,
+  getDataset,
   listDatasets,
   recordsOf,
   saveDataset,
   type StoredDataset,
 } from './datasets.ts';
-import { explainStorageFault } from './file-system.ts';
-import { Workspace } from './workspace.ts';
+import { inWorkspace } from './in-workspace.ts';
+import { SAMPLE, storeOf } from './sample-dataset.ts';
+import type { Workspace } from './workspace.ts';
 
 /** A config's `dataset`, ready to be copied into run folders. */
 export interface ResolvedDataset {
@@ -38,8 +40,6 @@ export interface ResolvedDataset {
 }
 
 type Loaded = DatasetSummary & { name: string; records: PerSplit<string[]> };
-
-const SAMPLE = 'sample';
 
 function checkName(name: string): void {
   if (name === SAMPLE) throw new UserError(`"${SAMPLE}" is the bundled corpus. Choose another name.`);
@@ -58,10 +58,11 @@ async function fetchDataset(
   return saveDataset(workspace, name, await fetchEntry(name, options, onProgress), { replace, onProgress });
 }
 
-async function loadFiles(name: string, files: ImportRequest, onProgress: OnProgress): Promise<Loaded> {
+async function loadFiles(files: ImportRequest, onProgress: OnProgress): Promise<Loaded> {
   const { splits, ...summary } = await readDataset(files, onProgress);
   const records = mapSplits(splits, (sentences) => sentences.map((sentence) => JSON.stringify(sentence)));
-  return { ...summary, name, records };
+  const train = resolve(files.train);
+  return { ...summary, name: `${basename(dirname(train))}/${basename(train)}`, records };
 }
 
 async function load(
@@ -69,48 +70,30 @@ async function load(
   reference: Config['dataset'],
   onProgress: OnProgress,
 ): Promise<Loaded> {
-  if (typeof reference !== 'string') {
-    const train = resolve(reference.train);
-    return loadFiles(`${basename(dirname(train))}/${basename(train)}`, reference, onProgress);
+  if (typeof reference !== 'string') return loadFiles(reference, onProgress);
+  const store = await storeOf(workspace, reference);
+  if (!findDataset(store, reference)) {
+    if (!Object.hasOwn(CATALOGUE, reference)) {
+      const names = new Set([
+        ...listDatasets(workspace).map(({ name }) => name),
+        SAMPLE,
+        ...Object.keys(CATALOGUE),
+      ]);
+      const hint = existsSync(reference)
+        ? ' To train on files, set dataset.train, or import them first.'
+        : '';
+      throw new UserError(`There is no dataset "${reference}". Choose from ${[...names].join(', ')}.${hint}`);
+    }
+    await fetchDataset(workspace, { name: reference }, onProgress);
   }
-  if (reference === SAMPLE) {
-    const file = (split: string): string => bundledPath('experiments', SAMPLE, `${split}.jsonl`);
-    return loadFiles(SAMPLE, { train: file('train'), dev: file('dev'), test: file('test') }, () => {});
-  }
-  const stored = findDataset(workspace, reference);
-  if (!stored && !Object.hasOwn(CATALOGUE, reference)) {
-    const names = new Set([
-      ...listDatasets(workspace).map(({ name }) => name),
-      SAMPLE,
-      ...Object.keys(CATALOGUE),
-    ]);
-    const hint = existsSync(reference) ? ' To train on files, set dataset.train, or import them first.' : '';
-    throw new UserError(`There is no dataset "${reference}". Choose from ${[...names].join(', ')}.${hint}`);
-  }
-  if (!stored) await fetchDataset(workspace, { name: reference }, onProgress);
   // One transaction, so that a deletion elsewhere cannot leave this with half of the sentences.
-  return workspace.db.transaction(() => {
-    const current = findDataset(workspace, reference);
-    if (!current) throw new UserError(`The dataset "${reference}" has just been deleted.`);
+  return store.db.transaction(() => {
+    const dataset = getDataset(store, reference);
     return {
-      ...current,
-      records: mapSplits(current.statistics, (_, split) => recordsOf(workspace, current, split)),
+      ...dataset,
+      records: mapSplits(dataset.statistics, (_, split) => recordsOf(store, dataset, split)),
     };
   })();
-}
-
-/** Gives a job its own connection to the workspace that the host names. */
-function inWorkspace<Input, Result>(
-  job: (workspace: Workspace, input: Input, onProgress: OnProgress) => Result,
-) {
-  return async ([path, input]: [string, Input], onProgress: OnProgress): Promise<Awaited<Result>> => {
-    using workspace = new Workspace(path);
-    try {
-      return await job(workspace, input, onProgress);
-    } catch (error) {
-      throw explainStorageFault(error);
-    }
-  };
 }
 
 const jobs = {

@@ -1,5 +1,6 @@
 import { splitsOf, type Dataset, type DatasetSummary } from '../corpus/dataset.ts';
 import { nestingOf } from '../corpus/nesting.ts';
+import { searchable } from '../corpus/searchable.ts';
 import type { Sentence, Split } from '../corpus/sentence.ts';
 import { UserError } from '../errors.ts';
 import type { OnProgress } from '../progress.ts';
@@ -24,6 +25,8 @@ export const DATASET_TABLES = `
     PRIMARY KEY (dataset, split, position)
   ) STRICT;
 `;
+
+export type DatasetStore = Pick<Workspace, 'db' | 'write'>;
 
 export interface StoredDataset extends DatasetSummary {
   id: number;
@@ -58,29 +61,24 @@ function fromRow({ summary, ...row }: Row): StoredDataset {
   return { ...row, ...(JSON.parse(summary) as DatasetSummary) };
 }
 
-/** Search ignores case and spaces, so it finds `IL-2` in `IL - 2` and works in Chinese. */
-function searchable(text: string): string {
-  return text.toLowerCase().replaceAll(/\s/g, '');
-}
-
-export function listDatasets({ db }: Workspace): StoredDataset[] {
+export function listDatasets({ db }: DatasetStore): StoredDataset[] {
   return db.prepare<[], Row>('SELECT * FROM datasets WHERE name NOT NULL ORDER BY name').all().map(fromRow);
 }
 
-export function findDataset({ db }: Workspace, name: string): StoredDataset | undefined {
+export function findDataset({ db }: DatasetStore, name: string): StoredDataset | undefined {
   const row = db.prepare<[string], Row>('SELECT * FROM datasets WHERE name = ?').get(name);
   return row && fromRow(row);
 }
 
-export function getDataset(workspace: Workspace, name: string): StoredDataset {
-  const dataset = findDataset(workspace, name);
+export function getDataset(store: DatasetStore, name: string): StoredDataset {
+  const dataset = findDataset(store, name);
   if (dataset) return dataset;
-  const names = listDatasets(workspace).map((known) => known.name);
+  const names = listDatasets(store).map((known) => known.name);
   throw new UserError(`There is no dataset "${name}". This workspace has ${names.join(', ') || 'none yet'}.`);
 }
 
 /** A split's native records, as JSON. */
-export function recordsOf({ db }: Workspace, { id }: StoredDataset, split: Split): string[] {
+export function recordsOf({ db }: DatasetStore, { id }: StoredDataset, split: Split): string[] {
   return db
     .prepare<[number, Split], string>(
       'SELECT record FROM dataset_sentences WHERE dataset = ? AND split = ? ORDER BY position',
@@ -89,49 +87,49 @@ export function recordsOf({ db }: Workspace, { id }: StoredDataset, split: Split
     .all(id, split);
 }
 
-export function findSentences(workspace: Workspace, name: string, query: SentenceQuery): SentencePage {
+export function findSentences(store: DatasetStore, name: string, query: SentenceQuery): SentencePage {
   const matching = `FROM dataset_sentences WHERE dataset = :id AND split = :split
     AND nested >= :nested AND instr(types, :type) AND instr(search, :search)`;
   const values = {
     ...query,
-    id: getDataset(workspace, name).id,
+    id: getDataset(store, name).id,
     nested: Number(query.nestedOnly ?? false),
     type: query.type ? `\n${query.type}\n` : '',
     search: searchable(query.search ?? ''),
   };
-  const rows = workspace.db
+  const rows = store.db
     .prepare<object, { position: number; record: string }>(
       `SELECT position, record ${matching} ORDER BY position LIMIT :limit OFFSET :offset`,
     )
     .all(values);
   return {
-    total: workspace.db.prepare<object, number>(`SELECT count(*) ${matching}`).pluck().get(values)!,
+    total: store.db.prepare<object, number>(`SELECT count(*) ${matching}`).pluck().get(values)!,
     sentences: rows.map(({ position, record }) => ({ ...(JSON.parse(record) as Sentence), position })),
   };
 }
 
-function hide({ db }: Workspace, id: number): void {
+function hide({ db }: DatasetStore, id: number): void {
   db.prepare('UPDATE datasets SET name = NULL WHERE id = ?').run(id);
 }
 
 /** Removes a hidden dataset's rows. */
-function purge(workspace: Workspace, id: number): void {
-  const removeSome = workspace.db.prepare(
+function purge(store: DatasetStore, id: number): void {
+  const removeSome = store.db.prepare(
     'DELETE FROM dataset_sentences WHERE rowid IN (SELECT rowid FROM dataset_sentences WHERE dataset = ? LIMIT ?)',
   );
-  while (workspace.write('datasets', () => removeSome.run(id, BATCH_SENTENCES).changes) > 0);
-  workspace.write('datasets', () => workspace.db.prepare('DELETE FROM datasets WHERE id = ?').run(id));
+  while (store.write('datasets', () => removeSome.run(id, BATCH_SENTENCES).changes) > 0);
+  store.write('datasets', () => store.db.prepare('DELETE FROM datasets WHERE id = ?').run(id));
 }
 
 /** Runs keep their own copy of their data, so they are not touched. */
-export function deleteDataset(workspace: Workspace, name: string): void {
-  const { id } = getDataset(workspace, name);
-  workspace.write('datasets', () => hide(workspace, id));
-  purge(workspace, id);
+export function deleteDataset(store: DatasetStore, name: string): void {
+  const { id } = getDataset(store, name);
+  store.write('datasets', () => hide(store, id));
+  purge(store, id);
 }
 
-function insertSentences(workspace: Workspace, id: number, dataset: Dataset, onProgress?: OnProgress): void {
-  const insert = workspace.db.prepare('INSERT INTO dataset_sentences VALUES (?, ?, ?, ?, ?, ?, ?)');
+function insertSentences(store: DatasetStore, id: number, dataset: Dataset, onProgress?: OnProgress): void {
+  const insert = store.db.prepare('INSERT INTO dataset_sentences VALUES (?, ?, ?, ?, ?, ?, ?)');
   for (const [split, sentences] of splitsOf(dataset.splits)) {
     for (let first = 0; first < sentences.length; first += BATCH_SENTENCES) {
       onProgress?.({ task: `Storing ${split}`, done: first, total: sentences.length, unit: 'sentences' });
@@ -144,22 +142,22 @@ function insertSentences(workspace: Workspace, id: number, dataset: Dataset, onP
           searchable(sentence.tokens.join('')),
           JSON.stringify(sentence),
         ]);
-      workspace.write('datasets', () => rows.forEach((row) => insert.run(id, split, ...row)));
+      store.write('datasets', () => rows.forEach((row) => insert.run(id, split, ...row)));
     }
   }
 }
 
 /** Stores a dataset whole or not at all. Storing the same data under the same name again changes nothing. */
 export function saveDataset(
-  workspace: Workspace,
+  store: DatasetStore,
   name: string,
   dataset: Dataset,
   { replace = false, onProgress }: { replace?: boolean; onProgress?: OnProgress } = {},
 ): StoredDataset {
-  const { db } = workspace;
+  const { db } = store;
   const { splits: _, ...summary } = dataset;
   const holder = (): StoredDataset | undefined => {
-    const existing = findDataset(workspace, name);
+    const existing = findDataset(store, name);
     if (!existing || replace || existing.fingerprint === dataset.fingerprint) return existing;
     throw new UserError(
       `A dataset "${name}" with other data exists. Choose another name, or pass --replace.`,
@@ -171,24 +169,24 @@ export function saveDataset(
   const abandoned = db.prepare<[number], number>(
     'SELECT id FROM datasets WHERE name IS NULL AND created < ?',
   );
-  for (const id of abandoned.pluck().all(Date.now() - ABANDONED_AFTER_MS)) purge(workspace, id);
+  for (const id of abandoned.pluck().all(Date.now() - ABANDONED_AFTER_MS)) purge(store, id);
   const create = db.prepare('INSERT INTO datasets (created, summary) VALUES (?, ?)');
   const id = Number(
-    workspace.write('datasets', () => create.run(Date.now(), JSON.stringify(summary))).lastInsertRowid,
+    store.write('datasets', () => create.run(Date.now(), JSON.stringify(summary))).lastInsertRowid,
   );
   let unwanted: number | undefined = id;
   try {
-    insertSentences(workspace, id, dataset, onProgress);
-    unwanted = workspace.write('datasets', () => {
+    insertSentences(store, id, dataset, onProgress);
+    unwanted = store.write('datasets', () => {
       // Another process may have taken the name in the meantime.
       const previous = holder();
       if (previous && !replace) return id;
-      if (previous) hide(workspace, previous.id);
+      if (previous) hide(store, previous.id);
       db.prepare('UPDATE datasets SET name = ? WHERE id = ?').run(name, id);
       return previous?.id;
     });
   } finally {
-    if (unwanted !== undefined) purge(workspace, unwanted);
+    if (unwanted !== undefined) purge(store, unwanted);
   }
-  return getDataset(workspace, name);
+  return getDataset(store, name);
 }

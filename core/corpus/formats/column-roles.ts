@@ -1,4 +1,5 @@
 import type { CorpusFile } from '../corpus-file.ts';
+import { LIMITS } from '../limits.ts';
 import { linesOf } from '../source.ts';
 import { isOutside, parseCell, type Scheme } from '../tags.ts';
 
@@ -7,6 +8,8 @@ export interface Roles {
   width: number;
   /** Whether the first column numbers the tokens of each sentence. */
   numbered: boolean;
+  /** Whether a spreadsheet has put fields in quotes. */
+  quoted: boolean;
   token: number;
   tags: number[];
   scheme: Scheme;
@@ -15,6 +18,8 @@ export interface Roles {
 }
 
 const SAMPLE_ROWS = 20_000;
+const MOST_BARE_TYPES = 200;
+const MOST_COLUMNS = 2 * LIMITS.nesting;
 const PHRASE = /^[BIES]-(NP|VP|PP|ADVP|ADJP|SBAR|PRT|CONJP|INTJ|LST|UCP|NC|VC|PC)$/;
 
 export const DOCUMENT_START = /^-DOCSTART-/i;
@@ -32,72 +37,140 @@ export function fieldsOf(line: string): string[] {
   return fields.length > 1 ? fields : splitAtSpaces(line);
 }
 
-function share(values: string[], test: (value: string, row: number) => boolean): number {
-  return values.filter(test).length / values.length;
+export function unquote(field: string): string {
+  return /^".+"$/.test(field) ? field.slice(1, -1).replaceAll('""', '"') : field;
 }
 
-function commonest<T>(values: T[]): T | undefined {
-  return [...Map.groupBy(values, (value) => value)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
+/** A spreadsheet writes a quotation mark as four of them, and some quote every tag too. */
+function isQuoted(fields: string[]): boolean {
+  return (
+    !fields.includes('"') && (fields.includes('""""') || (fields.includes('"O"') && !fields.includes('O')))
+  );
 }
 
-function isNumbering(values: string[]): boolean {
-  const follows = (value: string, row: number): boolean =>
-    /^(0|1|\d+[-.]\d+)$/.test(value) || Number(value) === Number.parseInt(values[row - 1] ?? '') + 1;
-  return share(values, follows) > 0.8;
+/** The values in one column of the first rows. */
+class Column {
+  readonly index: number;
+  readonly #values: string[];
+  readonly #counts: [value: string, count: number][];
+
+  constructor(index: number, values: string[]) {
+    this.index = index;
+    this.#values = values;
+    this.#counts = countsOf(values);
+  }
+
+  #count(test: (value: string) => boolean): number {
+    return this.#counts.reduce((sum, [value, count]) => (test(value) ? sum + count : sum), 0);
+  }
+
+  #share(test: (value: string) => boolean): number {
+    return this.#count(test) / this.#values.length;
+  }
+
+  /** Whether it has tags such as `B-PER`. A lone `B` or `I` counts only beside `O`. */
+  get hasMarks(): boolean {
+    const hasOutside = this.#count((value) => value === 'O') > 0;
+    return this.#count((value) => isMarked(value) && (value.length > 1 || hasOutside)) > 0;
+  }
+
+  get holdsTags(): boolean {
+    if (this.hasMarks) return this.#share((value) => isOutside(value) || isMarked(value)) >= 0.5;
+    return this.#share((value) => value === 'O') >= 0.05 && this.#counts.length <= MOST_BARE_TYPES;
+  }
+
+  /** Whether it has types without positions, such as `PER`. */
+  get isBare(): boolean {
+    return !this.hasMarks && this.#share(isOutside) < 1;
+  }
+
+  get holdsChunks(): boolean {
+    return this.#count((value) => PHRASE.test(value)) > 0.9 * this.#count(isMarked);
+  }
+
+  /** Universal NER has a column of remarks, which is mostly dashes and may quote tags. */
+  get holdsRemarks(): boolean {
+    return this.#share((value) => value === '-') >= 0.5;
+  }
+
+  get holdsNumbering(): boolean {
+    const follows = (value: string, row: number): boolean =>
+      /^(0|1|\d+[-.]\d+)$/.test(value) || Number(value) === Number.parseInt(this.#values[row - 1] ?? '') + 1;
+    return this.#values.filter(follows).length > 0.8 * this.#values.length;
+  }
 }
 
-/** Works out the roles from the first rows, or finds that this is no file of columns. */
-export function rolesOf(file: CorpusFile): Roles | undefined {
-  const { tagColumns, tokenColumn } = file.options;
+function isMarked(value: string): boolean {
+  return !isOutside(value) && parseCell(value, 'marked') !== undefined;
+}
+
+function countsOf<T>(values: T[]): [value: T, count: number][] {
+  return Array.from(
+    Map.groupBy(values, (value) => value),
+    ([value, { length }]) => [value, length],
+  );
+}
+
+function firstRows(file: CorpusFile): string[][] {
   const lines = linesOf(file)
     .map(([line]) => line)
     .filter((line) => /\S/.test(line) && !DOCUMENT_START.test(line))
     .take(SAMPLE_ROWS)
     .toArray();
-  const uncommented = lines.filter((line) => !line.trimStart().startsWith('#'));
-  const rows = (uncommented.length > 0 ? uncommented : lines).map(fieldsOf);
-  const width = commonest(rows.map((row) => row.length)) ?? 0;
-  // Tokens without any tags can still be predicted on, once the user says that this is what they are.
-  const needsTags = !(file.options.forPrediction && file.options.format);
-  if (width < (needsTags ? 2 : 1)) return undefined;
-  const columns = Array.from({ length: Math.min(width, 200) }, (_, column) =>
-    rows.flatMap((row) => (row.length >= width ? row[column]! : [])),
-  );
-  const all = [...columns.keys()];
+  const uncommented = lines.filter((line) => !/^\s*"?#/.test(line));
+  return (uncommented.length > 0 ? uncommented : lines).map(fieldsOf);
+}
 
-  const holds = (test: (value: string) => boolean, least: number) => (column: number) =>
-    share(columns[column]!, test) >= least;
-  const isTag = (value: string): boolean => parseCell(value, 'marked') !== undefined;
-  const isMarked = (value: string): boolean => !isOutside(value) && isTag(value);
-  const hasMarks = (column: number): boolean =>
-    columns[column]!.some((value) => isMarked(value) && (value.length > 1 || columns[column]!.includes('O')));
-  const isBare = (column: number): boolean =>
-    !hasMarks(column) && holds((value) => value === 'O', 0.3)(column);
-  const numbered = width > 2 && isNumbering(columns[0]!);
-  const tagLike = all.filter((column) => isBare(column) || (hasMarks(column) && holds(isTag, 0.5)(column)));
+/** Leaves out the columns that hold something else than entities, unless they are all that there is. */
+function entityColumns(candidates: Column[]): Column[] {
+  const without = (columns: Column[], test: (column: Column) => boolean): Column[] =>
+    columns.every(test) ? columns : columns.filter((column) => !test(column));
+  const named = without(
+    without(candidates, ({ holdsChunks }) => holdsChunks),
+    ({ holdsRemarks }) => holdsRemarks,
+  );
+  return named.some(({ hasMarks }) => hasMarks) ? named.filter(({ isBare }) => !isBare) : named;
+}
+
+/** Works out the roles from the first rows, or finds that this is no file of columns. */
+export function rolesOf(file: CorpusFile): Roles | undefined {
+  const { tagColumns, tokenColumn, forPrediction, format } = file.options;
+  const written = firstRows(file);
+  const quoted = isQuoted(written.flat());
+  const rows = quoted ? written.map((row) => row.map(unquote)) : written;
+  const width = countsOf(rows.map(({ length }) => length)).sort(([, a], [, b]) => b - a)[0]?.[0] ?? 0;
+  // Tokens without any tags can still be predicted on, once the user says that this is what they are.
+  const needsTags = !(forPrediction && format);
+  if (width < (needsTags ? 2 : 1) || width > MOST_COLUMNS) return undefined;
+  const whole = rows.filter(({ length }) => length >= width);
+  const columns = Array.from(
+    { length: width },
+    (_, index) =>
+      new Column(
+        index,
+        whole.map((row) => row[index]!),
+      ),
+  );
+
+  const first = Number(width > 2 && columns[0]!.holdsNumbering);
+  const tagLike = columns.filter(({ holdsTags }) => holdsTags);
   const token = tokenColumn
     ? tokenColumn - 1
-    : (all.find((column) => column >= Number(numbered) && !tagLike.includes(column)) ?? 0);
-
-  // Chunks are not entities. Nor is a column of dashes beside one of Os: that is a remark, as in Universal NER.
-  const candidates = tagLike.filter((column) => column !== token);
-  const isChunks = (column: number): boolean =>
-    share(columns[column]!.filter(isMarked), (value) => PHRASE.test(value)) > 0.9;
-  const preferring = (chosen: number[], test: (column: number) => boolean): number[] =>
-    chosen.some(test) ? chosen.filter(test) : chosen;
-  const unchunked = preferring(candidates, (column) => !isChunks(column));
-  const found = preferring(unchunked, (column) => !holds((value) => value === '-', 0.5)(column));
-  const tags = tagColumns?.map((column) => column - 1) ?? found;
+    : (columns.slice(first).find((column) => !tagLike.includes(column))?.index ?? 0);
+  const candidates = tagLike.filter(({ index }) => index !== token);
+  const tags = tagColumns?.map((column) => column - 1) ?? entityColumns(candidates).map(({ index }) => index);
   if (tags.length === 0 && needsTags) return undefined;
-  const isPlain = (column: number): boolean =>
-    columns[column] !== undefined && !hasMarks(column) && !columns[column].every(isOutside);
+  const chosen = columns.filter(({ index }) => tags.includes(index));
   return {
     width,
-    numbered: numbered && token > 0,
+    numbered: first === 1 && token > 0,
+    quoted,
     token,
     tags,
     scheme:
-      tags.some(isPlain) && !tags.some((column) => columns[column] && hasMarks(column)) ? 'bare' : 'marked',
-    passedOver: tagColumns ? [] : candidates.filter((column) => !tags.includes(column)),
+      chosen.some(({ isBare }) => isBare) && !chosen.some(({ hasMarks }) => hasMarks) ? 'bare' : 'marked',
+    passedOver: tagColumns
+      ? []
+      : candidates.filter((column) => !chosen.includes(column)).map(({ index }) => index),
   };
 }

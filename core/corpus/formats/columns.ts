@@ -3,7 +3,7 @@ import { quote } from '../problems.ts';
 import type { Sentence } from '../sentence.ts';
 import { linesOf } from '../source.ts';
 import { decodeTags, parseCell, type Cell } from '../tags.ts';
-import { DOCUMENT_START, fieldsOf, rolesOf, splitAtSpaces, type Roles } from './column-roles.ts';
+import { DOCUMENT_START, fieldsOf, rolesOf, splitAtSpaces, unquote, type Roles } from './column-roles.ts';
 
 interface Row {
   token: string;
@@ -16,10 +16,13 @@ interface Row {
 type Parsed = Row | { fault: string };
 
 const CACHED_LINES = 100_000;
+const MULTIWORD = /^\d+-\d+\s/;
 
-function parseFields(fields: string[], { width, numbered, token, tags, scheme }: Roles): Parsed {
+function parseFields(written: string[], { width, numbered, quoted, token, tags, scheme }: Roles): Parsed {
+  const fields = quoted ? written.map(unquote) : written;
   if (fields.length <= Math.max(token, tags[0] ?? 0))
     return { fault: `It has ${fields.length} of the ${width} columns.` };
+  if (numbered && !/^\d+$/.test(fields[0]!)) return { fault: 'It does not start with a number.' };
   const further = tags.at(-1) === width - 1 ? fields.slice(width) : [];
   if (further.length > 0 && scheme === 'bare')
     return { fault: `It has ${fields.length} columns, and not ${width}.` };
@@ -33,6 +36,7 @@ function parseFields(fields: string[], { width, numbered, token, tags, scheme }:
 }
 
 function parseLine(line: string, roles: Roles): Parsed {
+  if (/^# [^\t]+ = /.test(line)) return { fault: 'A comment belongs before its sentence.' };
   const fields = fieldsOf(line);
   // In files of characters, a space in the text is a token, and its line looks like one without a token.
   const gap = roles.token === 0 ? /^[ \t]/ : /^\S+(\t *\t| {3})/;
@@ -43,67 +47,80 @@ function parseLine(line: string, roles: Roles): Parsed {
   return 'token' in atSpaces ? atSpaces : parsed;
 }
 
-function readRows(file: CorpusFile, roles: Roles): Sentence[] {
-  const sentences: Sentence[] = [];
-  let rows: Row[] = [];
-  let names: { id?: string; doc?: string } = {};
+function isHeading(line: string): boolean {
+  return splitAtSpaces(line).some((name) => /^"?(token|word|text|form)s?"?$/i.test(name));
+}
 
-  const endSentence = (): void => {
+/** Gathers rows into sentences. */
+class Gatherer {
+  readonly sentences: Sentence[] = [];
+  rows: Row[] = [];
+  /** The document lasts until the next is named, and the id for one sentence. */
+  names: { id?: string; doc?: string } = {};
+
+  endSentence(): void {
+    const { rows, names } = this;
     if (rows.length === 0) return;
     const layers = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
     const entities = Array.from({ length: layers }, (_, layer) =>
       decodeTags(rows.map(({ cells }) => cells[layer] ?? [])),
     );
-    sentences.push({ tokens: rows.map(({ token }) => token), entities: entities.flat(), ...names });
-    rows = [];
-    names = names.doc === undefined ? {} : { doc: names.doc };
-  };
-  const readComment = (line: string): void => {
+    this.sentences.push({ tokens: rows.map(({ token }) => token), entities: entities.flat(), ...names });
+    this.rows = [];
+    this.names = names.doc === undefined ? {} : { doc: names.doc };
+  }
+
+  readComment(line: string): void {
     const [, key, value] = /^#\s*(newdoc id|doc_id|sent_id)\s*=\s*(\S.*)$/.exec(line.trim()) ?? [];
-    if (key) names = { ...names, [key === 'sent_id' ? 'id' : 'doc']: value };
+    if (key) this.names[key === 'sent_id' ? 'id' : 'doc'] = value;
+  }
+}
+
+function readRows(file: CorpusFile, roles: Roles): Sentence[] {
+  const { log } = file;
+  const gatherer = new Gatherer();
+  let previous: Row | undefined;
+
+  const addRow = (row: Row, line: number): void => {
+    if (row.number !== undefined && previous) {
+      if (row.number <= Math.min(1, previous.number!)) gatherer.endSentence();
+      else if (gatherer.rows.length === 0 && row.number === previous.number! + 1) {
+        log.count(
+          `line ${line}`,
+          'The numbers run on after a blank line, which was taken to end the sentence.',
+        );
+      }
+    }
+    if (row.cells.length < roles.tags.length)
+      log.count(`line ${line}`, 'A line lacks its last tags, which were taken to be O.');
+    gatherer.rows.push((previous = row));
+  };
+
+  const explain = (line: string, number: number, fault: string): void => {
+    // `#` starts a comment only where the line is no row, since it is also a token.
+    if (/^\s*"?#/.test(line) && (gatherer.rows.length === 0 || roles.numbered)) gatherer.readComment(line);
+    else if (!previous && isHeading(line))
+      log.warn(`line ${number}`, 'This line was taken for the names of the columns.');
+    else if (!(roles.numbered && MULTIWORD.test(line)))
+      log.error(`line ${number}`, `${quote(line)} cannot be read. ${fault}`);
   };
 
   // Most lines of a large file have been seen before, and sharing their rows saves both time and memory.
   const known = new Map<string, Parsed>();
-  let isFirst = true;
   for (const [line, number] of linesOf(file)) {
-    if (!/\S/.test(line)) {
-      endSentence();
-      continue;
-    }
-    if (line[0] === '-' && DOCUMENT_START.test(line)) {
-      endSentence();
-      names = { doc: `line ${number}` };
+    let parsed = known.get(line);
+    if (!parsed && (!/\S/.test(line) || DOCUMENT_START.test(line))) {
+      gatherer.endSentence();
+      if (line.trim()) gatherer.names = { doc: `line ${number}` };
       continue;
     }
     if (known.size > CACHED_LINES) known.clear();
-    let row = known.get(line);
-    if (!row) known.set(line, (row = parseLine(line, roles)));
-    const isRow =
-      'token' in row && !Number.isNaN(row.number) && !(line.startsWith('# ') && /^# \S+ = /.test(line));
-    if (isRow) {
-      const { number: position, cells } = row as Row;
-      if (position !== undefined && position <= 1 && position <= (rows.at(-1)?.number ?? -1)) endSentence();
-      if (cells.length < roles.tags.length)
-        file.log.count(`line ${number}`, 'A line lacks its last tags, which were taken to be O.');
-      rows.push(row as Row);
-    } else if (line.trimStart().startsWith('#') && (rows.length === 0 || roles.numbered)) readComment(line);
-    else if (roles.numbered && /^\d+-\d+\s/.test(line)) continue;
-    else if (isFirst && isHeading(line))
-      file.log.warn(`line ${number}`, 'This line was taken for the names of the columns.');
-    else
-      file.log.error(
-        `line ${number}`,
-        `${quote(line)} cannot be read. ${'fault' in row ? row.fault : 'It has no number.'}`,
-      );
-    isFirst = false;
+    if (!parsed) known.set(line, (parsed = parseLine(line, roles)));
+    if ('token' in parsed) addRow(parsed, number);
+    else explain(line, number, parsed.fault);
   }
-  endSentence();
-  return sentences;
-}
-
-function isHeading(line: string): boolean {
-  return splitAtSpaces(line).some((name) => /^(token|word|text|form)s?$/i.test(name));
+  gatherer.endSentence();
+  return gatherer.sentences;
 }
 
 /** A token a line and a blank line between sentences, with any scheme of tags and any number of layers. */

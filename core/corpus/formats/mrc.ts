@@ -32,7 +32,8 @@ export const mrc: Format = {
     const typeOfQuery = await givenLabels(file);
     const copies = new Map<string, { drafts: Draft[]; asked: Map<string, number> }>();
     const drafts = file.readRecords((record, where) => {
-      const context = asText(record.context, '"context"');
+      const tokens = asText(record.context, '"context"').match(/\S+/g) ?? [];
+      const context = tokens.join(' ');
       const named = record.entity_label ?? typeOfQuery?.get(String(record.query));
       if (named === undefined) {
         file.log.count(
@@ -49,7 +50,7 @@ export const mrc: Format = {
       const copy = known.asked.get(type) ?? 0;
       known.asked.set(type, copy + 1);
       const isNew = copy === known.drafts.length;
-      if (isNew) known.drafts.push({ where, tokens: context.split(/\s+/).filter(Boolean), mentions: [] });
+      if (isNew) known.drafts.push({ where, tokens, mentions: [] });
       for (const mention of mentions) known.drafts[copy]!.mentions.push(mention);
       return isNew ? [known.drafts[copy]!] : [];
     });

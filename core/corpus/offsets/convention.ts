@@ -23,18 +23,21 @@ interface Reading {
 }
 
 /** A repeated text that differs settles the matter alone. An odd or impossible span may be an annotator's slip. */
-const DOUBT = { none: 0, odd: 1, contradicted: 2 };
+const DOUBT = { none: 0, odd: 1, contradicted: 3 };
 const CLEAR_RATIO = 4;
 
 const TWO_LETTERS = new RegExp(String.raw`^[[\p{L}\p{N}]--[${UNSPACED}]]{2}$`, 'v');
 const PUNCTUATION = /[,.;:!?，。；：！？、]/;
 
+export function cutsWord(text: string, range: Range): boolean {
+  return range.some((edge) => edge > 0 && TWO_LETTERS.test(text.slice(edge - 1, edge + 1)));
+}
+
 /** Entities seldom start or end inside a word, or on a punctuation mark that is not part of a word. */
 function looksOdd(text: string, [start, end]: Range, { offsets }: Convention): boolean {
-  const insideWord = (edge: number): boolean => edge > 0 && TWO_LETTERS.test(text.slice(edge - 1, edge + 1));
   const endsOnMark =
     PUNCTUATION.test(text[end - 1]!) && (offsets !== 'tokens' || !/\S/.test(text[end - 2] ?? ''));
-  return insideWord(start) || insideWord(end) || PUNCTUATION.test(text[start]!) || endsOnMark;
+  return cutsWord(text, [start, end]) || PUNCTUATION.test(text[start]!) || endsOnMark;
 }
 
 function doubtAbout(
@@ -112,7 +115,9 @@ export function conventionOf(file: CorpusFile, drafts: Draft[], expected: Expect
   const readings = readingsOf(drafts, candidatesFor(file, drafts, expected));
   const first = readings[0]!;
   const isFarFromFirst = ({ offsets, ends }: Convention): boolean =>
-    ends !== first.convention.ends || (offsets === 'tokens') !== (first.convention.offsets === 'tokens');
+    ends !== first.convention.ends ||
+    offsets === 'bytes' ||
+    (offsets === 'tokens') !== (first.convention.offsets === 'tokens');
   const margin = ({ convention }: Reading): number =>
     expected.certainty !== 'unknown' && isFarFromFirst(convention) ? DOUBT.contradicted : DOUBT.odd;
   const best = readings.reduce((champion, reading) =>

@@ -6,7 +6,7 @@ import { PLAIN_STYLE, type TextStyle } from '../text-style.ts';
 import { alignEntities, cutPassage, sentenceOver, trimmed, type TextEntity } from '../text/passage.ts';
 import { sentenceStarts, withinLength, type Layout } from '../text/sentence-ends.ts';
 import { areTokenised, splitAtSpaces, wordSplitter } from '../text/words.ts';
-import { conventionOf, type Expectation } from './convention.ts';
+import { conventionOf, cutsWord, type Expectation } from './convention.ts';
 import { Page, sameWords, type Convention, type Draft, type Mention } from './draft.ts';
 
 /** How a layout's text is cut up, where it comes without tokens. */
@@ -91,6 +91,12 @@ export function resolveDrafts(
     const page = new Page(draft);
     const placed = mentions.flatMap((mention) => {
       const ranges = file.log.attempt(mention.where ?? where, () => place(page, mention, convention));
+      if (!mention.text && ranges?.some((range) => cutsWord(page.text, range))) {
+        file.log.count(
+          mention.where ?? where,
+          'An entity starts or ends inside a word, so the word was split.',
+        );
+      }
       return ranges ? { mention, type: mention.type, ranges } : [];
     });
     const names = { ...(id !== undefined && { id }), ...(doc !== undefined && { doc }) };
