@@ -79,7 +79,10 @@ function readVocabulary(folder: string): TokenizerDefinition {
 }
 
 function lines(text: string): string[] {
-  return text.replace(/[\r\n]+$/, '').split(/\r\n?|\n/);
+  return text
+    .trimEnd()
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd());
 }
 
 /** An uncased vocabulary has capitals too, in markers such as [CLS] and <S> and in a few symbols. */

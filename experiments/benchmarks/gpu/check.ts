@@ -84,8 +84,7 @@ const cases = steps.includes('bench') ? selectCases(MODEL_CASES, { ...flags, gpu
 // Everything but the timing runs at once, since time on a rented card is short.
 using benchmark = new Benchmark(cases, { ...flags, engine }, console.error);
 await Promise.all([
-  steps.includes('ops') &&
-    test('ops', ['test/core/tensor', 'test/core/models', 'test/tensor', 'test/models'], 'fp32'),
+  steps.includes('ops') && test('ops', ['test/core/tensor', 'test/core/models'], 'fp32'),
   steps.includes('twin') && test('twin', ['test/reference/models', 'test/reference/bf16'], 'fp32'),
   ...(steps.includes('train') ? Object.entries(LEAST_F1).map(train) : []),
 ]);

@@ -55,10 +55,13 @@ const METHODS = {
 
 function train(sentences: Sentence[], batchSize: number): void {
   const learner = new Learner(model, { ...setUp.training, batchSize }, 1, Number.MAX_SAFE_INTEGER);
-  for (let next = 0; next < sentences.length; next += batchSize) {
-    // The trainer, too, reads what each step reports.
-    scope(() => Object.values(learner.step(sentences.slice(next, next + batchSize), ++steps)).forEach(read));
-  }
+  scope(() => {
+    const measures = Array.from({ length: Math.ceil(sentences.length / batchSize) }, (_, batch) =>
+      learner.step(sentences.slice(batch * batchSize, (batch + 1) * batchSize), ++steps),
+    );
+    // The trainer, too, reads what several steps report in one go.
+    for (const measure of measures.flatMap(Object.values)) read(measure);
+  });
 }
 
 for await (const line of createInterface(process.stdin)) {

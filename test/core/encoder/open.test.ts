@@ -31,10 +31,10 @@ describe('a folder with vocab.txt alone', () => {
     expect(spelt(openEncoderFolder(saved), 'IL')).toEqual(['il']);
   });
 
-  test('reads files that Windows saved', () => {
+  test('reads files that Windows saved, with stray spaces', () => {
     const encoder = open({
       'config.json': `\ufeff${JSON.stringify(SMALL_CONFIG)}`,
-      'vocab.txt': `\ufeff${CASED_PIECES.join('\r\n')}\r\n\r\n`,
+      'vocab.txt': `\ufeff${CASED_PIECES.join(' \r\n')}\r\n \r\n`,
     });
     expect(encoder.tokenizer.encodeWord('genes')).toEqual([9, 10]);
     expect(encoder.tokenizer.spell(0)).toBe('[PAD]');
