@@ -4,6 +4,7 @@ import { checkAlignment } from '../../core/evaluation/alignment.ts';
 import { METRICS, type Score, score } from '../../core/evaluation/scores.ts';
 import { formatScore } from '../../core/format.ts';
 import { print, table } from '../output.ts';
+import { addReadOptions, readOptionsOf } from '../read-options.ts';
 
 function row(name: string, counts: Score): (string | number)[] {
   const { tp, fp, fn } = counts;
@@ -11,12 +12,12 @@ function row(name: string, counts: Score): (string | number)[] {
 }
 
 export function define(command: Command): void {
-  command
+  addReadOptions(command)
     .argument('<gold>', 'a corpus, in any format that Spanlab reads')
     .argument('<predicted>', 'predictions for the same sentences, in the same order')
-    .action(async (goldPath: string, predictedPath: string) => {
-      const gold = await readSentences(goldPath);
-      const predicted = await readSentences(predictedPath);
+    .action(async (goldPath: string, predictedPath: string, flags: object) => {
+      const gold = await readSentences(goldPath, readOptionsOf(flags));
+      const predicted = await readSentences(predictedPath, readOptionsOf(flags));
       checkAlignment({ name: goldPath, sentences: gold }, { name: predictedPath, sentences: predicted });
       const scores = score(
         gold.map(({ entities }) => entities),

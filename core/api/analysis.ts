@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { Child } from '../child.ts';
 import { breakDown } from '../evaluation/breakdown.ts';
-import type { Evaluation, RunMatches } from '../evaluation/evaluation.ts';
+import type { Evaluation } from '../evaluation/evaluation.ts';
 import {
   countHits,
   filterSchema,
@@ -12,15 +13,10 @@ import {
 } from '../evaluation/findings.ts';
 import { resultRows } from '../evaluation/results.ts';
 import { sum } from '../evaluation/statistics.ts';
-import { importPredictions } from '../runs/studies/import.ts';
+import { checkComparable, evaluationOf, runMatchesOf, talliesOf } from '../runs/studies/evaluations.ts';
+import type { ImportJobs } from '../runs/studies/import-worker.ts';
 import { MAX_SEEDS } from '../runs/studies/study.ts';
-import {
-  checkComparable,
-  evaluationOf,
-  openSystems,
-  runMatchesOf,
-  talliesOf,
-} from '../runs/studies/systems.ts';
+import { openSystems } from '../runs/studies/systems.ts';
 import { listImports, removeImport } from '../store/imports.ts';
 import { SCORED_SPLITS } from '../store/predictions.ts';
 import { procedure, withProgress } from './procedure.ts';
@@ -35,11 +31,13 @@ function sizeOf(findings: readonly Findings[]): { sentences: number; hits: numbe
 }
 
 export const analysis = {
-  breakdown: procedure
-    .input(subject)
-    .handler(async ({ input, context }) =>
-      breakDown(await evaluationOf(openSystems(context.workspace, input.systems, input.split))),
+  breakdown: procedure.input(subject).handler(async ({ input, context }) =>
+    breakDown(
+      await evaluationOf(openSystems(context.workspace, input.systems, input.split), {
+        withTraining: true,
+      }),
     ),
+  ),
 
   /** The scores of `baseline` and `systems`, in that order, and how many errors of each the other avoids. */
   compare: procedure.input(subject.extend({ baseline: ids })).handler(async ({ input, context }) => {
@@ -47,7 +45,10 @@ export const analysis = {
       openSystems(context.workspace, side, input.split),
     );
     checkComparable(sides.flat());
-    const [before, after] = (await Promise.all(sides.map(evaluationOf))) as [Evaluation, Evaluation];
+    const [before, after] = (await Promise.all(sides.map((side) => evaluationOf(side)))) as [
+      Evaluation,
+      Evaluation,
+    ];
     return {
       rows: resultRows(await Promise.all(sides.map(talliesOf)), 0),
       fixed: sizeOf(findMatches(before, {}, after.runs)),
@@ -70,8 +71,8 @@ export const analysis = {
       const systems = openSystems(context.workspace, input.systems, input.split);
       const others = openSystems(context.workspace, fixedBy ?? [], input.split);
       checkComparable([...systems, ...others]);
-      const evaluation = await evaluationOf(systems);
-      const rivals: RunMatches[] | undefined = fixedBy && (await runMatchesOf(others));
+      const evaluation = await evaluationOf(systems, { withTraining: filter.bucket?.facet === 'seen' });
+      const rivals = fixedBy && (await runMatchesOf(others));
       const findings = sortFindings(evaluation, findMatches(evaluation, filter, rivals), order);
       const page = findings
         .slice(offset, offset + limit)
@@ -90,8 +91,11 @@ export const analysis = {
         path: z.string().min(1),
       }),
     )
-    .handler(({ input, context }) =>
-      withProgress((onProgress) => importPredictions(context.workspace, input, onProgress)),
+    .handler(({ input, context, signal }) =>
+      withProgress(async (onProgress) => {
+        using child = new Child<ImportJobs>('core/runs/studies/import-worker', 'The import');
+        return await child.call('import', [context.workspace.path, input], { onProgress, signal });
+      }),
     ),
 
   deleteImport: procedure

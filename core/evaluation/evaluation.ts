@@ -8,8 +8,8 @@ export type RunMatches = readonly (readonly Match[])[];
 export interface Evaluation {
   sentences: readonly Sentence[];
   runs: readonly RunMatches[];
-  /** Whether this is the `nameOf` some training entity. */
-  isSeen: (name: string) => boolean;
+  /** The `nameOf` each training entity. Only the breakdown into seen and unseen needs them. */
+  trainingNames?: ReadonlySet<string>;
 }
 
 export function matchRun(sentences: readonly Sentence[], predicted: readonly Entity[][]): RunMatches {

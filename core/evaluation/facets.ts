@@ -42,7 +42,8 @@ export const BUCKETS: Record<Facet, Buckets> = {
   sentenceLength: ranges([1, 11, 21, 31, 41, 61], ({ tokens }) => tokens.length),
   seen: {
     names: ['seen', 'unseen'],
-    bucketOf: ({ tokens, entity }, { isSeen }) => (isSeen(nameOf(tokens, entity)) ? 'seen' : 'unseen'),
+    bucketOf: ({ tokens, entity }, { trainingNames }) =>
+      trainingNames && (trainingNames.has(nameOf(tokens, entity)) ? 'seen' : 'unseen'),
   },
 };
 

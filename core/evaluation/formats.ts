@@ -14,9 +14,12 @@ export function toCsv(rows: (string | number | null | undefined)[][]): string {
   return Papa.unparse(rows, { escapeFormulae: /^[=+\-@\t\r]/, newline: '\n' });
 }
 
-/** An underscore inside a word is plain text in CommonMark, so `cell_line` stays as it is. */
+/** Leaves what CommonMark reads as text: an underscore inside a word, and brackets that no link follows. */
 export function escapeMarkdown(text: string): string {
-  return plainText(text).replaceAll(/[\\`*[\]<>|~&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
+  return plainText(text).replaceAll(
+    /[\\`*<>|~&$]|(?<=\])[(:]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu,
+    '\\$&',
+  );
 }
 
 function markdownCell({ text, deviation, bold }: Cell): string {

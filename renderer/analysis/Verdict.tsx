@@ -15,7 +15,7 @@ export const VERDICT_COLORS: Record<Verdict, string> = {
 export function describeDifference({ f1, test, verdict }: Difference): string {
   const difference = `${formatDifference(f1)} F1`;
   if (test) {
-    return `${difference}, 95% interval ${formatInterval(test)}, corrected p ${formatP(test.adjustedP)}: ${VERDICTS[verdict]}.`;
+    return `${difference}, 95% interval ${formatInterval(test)}, p ${formatP(test.adjustedP)}: ${VERDICTS[verdict]}.`;
   }
   const need =
     verdict === 'few-seeds' ? `${MIN_SEEDS} finished seeds on each side` : `${MIN_ENTITIES} gold entities`;

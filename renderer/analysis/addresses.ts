@@ -1,3 +1,4 @@
+import type { Entity, Span } from '../../core/corpus/sentence.ts';
 import type { Filter } from '../../core/evaluation/findings.ts';
 import type { CaseRequest } from '../../core/runs/studies/case.ts';
 
@@ -15,13 +16,21 @@ export function errorsAddress({ runs, split, baseline, filter }: ErrorsPlace): s
   return `/errors?${search}`;
 }
 
-export function caseAddress({ runs, subject }: CaseRequest): string {
+export function spellSpan({ start, end }: Span): string {
+  return `${start}-${end}`;
+}
+
+export function caseAddress({ runs, subject }: CaseRequest, selected?: Entity): string {
   const search = new URLSearchParams({ run: runs[0]! });
   if (runs[1]) search.set('other', runs[1]);
   if ('text' in subject) search.set('text', subject.text);
   else {
     search.set('split', subject.split);
     search.set('sentence', String(subject.index + 1));
+  }
+  if (selected) {
+    search.set('span', spellSpan(selected));
+    search.set('type', selected.type);
   }
   return `/cases/new?${search}`;
 }

@@ -82,5 +82,6 @@ test('from a new study to a cell, a sentence, its attention, a saved case and an
   expect(String(await app.exported('Encoder attention', 'SVG'))).toMatch(
     /<image [^>]*data:image\/png.*head 2/s,
   );
+  await expect(page.getByRole('menu')).toHaveCount(0);
   expect((await app.exported('Span scores', 'PNG')).toString('hex', 0, 4)).toBe(PNG_SIGNATURE);
 });

@@ -19,6 +19,8 @@ export const caseRequestSchema = z.strictObject({
         .max(20 * MAX_CASE_WORDS),
     }),
   ]),
+  /** Each run's best step, which an answer fills in, so that its maps come from the same weights while a run trains. */
+  steps: z.array(z.int().nullable()).max(2).optional(),
 });
 
 /** A sentence of the first run's dataset, or typed text, and the runs that read it. */

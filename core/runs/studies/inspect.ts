@@ -8,7 +8,7 @@ import { getRun } from '../../store/runs.ts';
 import type { Workspace } from '../../store/workspace.ts';
 import type { Run } from '../run.ts';
 import { type Case, type CasePanel, type CaseRequest, MAX_CASE_WORDS, outline } from './case.ts';
-import { runSentences } from './systems.ts';
+import { recordsIn, runData } from './systems.ts';
 
 function checkLength(words: number): void {
   if (words <= MAX_CASE_WORDS) return;
@@ -23,9 +23,10 @@ function subjectOf(workspace: Workspace, run: Run, { subject }: CaseRequest): Se
     checkLength([...segments].filter(({ segment }) => segment.trim()).length);
     return subject;
   }
-  const sentences = runSentences(workspace, run.id, subject.split);
-  const sentence = sentences[subject.index];
-  if (!sentence) throw new UserError(`The ${subject.split} set has only ${sentences.length} sentences.`);
+  const records = recordsIn(runData(workspace, run.id, subject.split));
+  const record = records[subject.index];
+  if (!record) throw new UserError(`The ${subject.split} set has only ${records.length} sentences.`);
+  const sentence: Sentence = JSON.parse(record);
   checkLength(sentence.tokens.length);
   return sentence;
 }
@@ -61,10 +62,14 @@ const recent = new LRUCache<string, Promise<Case>>({
 /** Runs one or two models on a sentence, and keeps what they computed. */
 export function inspectCase(workspace: Workspace, request: CaseRequest): Promise<Case> {
   const runs = request.runs.map((id) => getRun(workspace, id));
-  const key = JSON.stringify([workspace.path, request, runs.map(({ bestStep }) => bestStep)]);
+  const steps = runs.map(({ bestStep }) => bestStep);
+  const key = JSON.stringify([workspace.path, request.runs, request.subject, request.steps ?? steps]);
   let found = recent.get(key);
   if (!found) {
-    recent.set(key, (found = compute(workspace, request, runs)));
+    if (request.steps && request.steps.join() !== steps.join()) {
+      throw new UserError('The run has better weights than when this case was opened. Open the case again.');
+    }
+    recent.set(key, (found = compute(workspace, { ...request, steps }, runs)));
     found.catch(() => recent.delete(key));
   }
   return found;

@@ -1,13 +1,13 @@
-import type { Tally } from '../../evaluation/results.ts';
 import { resultRows } from '../../evaluation/results.ts';
 import type { Report } from '../../evaluation/tables.ts';
 import { UserError } from '../../errors.ts';
 import type { ScoredSplit } from '../../store/predictions.ts';
 import { slotsOf } from '../../store/studies.ts';
 import type { Workspace } from '../../store/workspace.ts';
+import { talliesOf } from './evaluations.ts';
 import { findVariant } from './plan.ts';
 import type { Study } from './study.ts';
-import { openSystems, talliesOf } from './systems.ts';
+import { openSystems } from './systems.ts';
 
 export interface ReportOptions {
   split?: ScoredSplit;
@@ -36,9 +36,7 @@ export async function reportOf(
       split,
     ),
   );
-  const tallies = study.variants.map((_, index): Tally[] =>
-    all.filter((__, at) => finished[at]!.variant === index),
-  );
+  const tallies = study.variants.map((_, index) => all.filter((__, at) => finished[at]!.variant === index));
 
   const variants = study.variants.map((variant, index) => {
     const own = slots.filter((slot) => slot.variant === index);

@@ -255,8 +255,8 @@ export function Heatmap(props: HeatmapProps): ReactElement {
             <path
               d={outline(selected, 1.5)}
               fill="none"
-              stroke="var(--mantine-primary-color-filled)"
-              strokeWidth={2}
+              stroke={selected.columns ? 'var(--mantine-primary-color-filled)' : 'var(--mantine-color-text)'}
+              strokeWidth={selected.columns ? 2 : 1.25}
             />
           )}
           <ColorBar scale={scale} x={margin + side + 8} y={margin} height={Math.min(side, 140)} />

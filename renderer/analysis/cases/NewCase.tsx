@@ -105,7 +105,7 @@ export function NewCase(): ReactElement {
         )}
       </Group>
       {ready ? (
-        <Loaded query={query}>{(view) => <CaseViews source={request} view={view} />}</Loaded>
+        <Loaded query={query}>{(view) => <CaseViews source={view.request} view={view} />}</Loaded>
       ) : (
         <Empty
           icon={Microscope}
@@ -120,7 +120,7 @@ export function NewCase(): ReactElement {
             note: '',
           }}
           pending={save.isPending}
-          onSave={(description) => save.mutate({ ...description, request })}
+          onSave={(description) => save.mutate({ ...description, request: query.data!.request })}
         />
       </Modal>
     </Page>

@@ -91,7 +91,11 @@ function Matches({ view, query: { matches }, type }: QueryProps): ReactElement {
   const values = useMemo(() => matches.map(({ probability }) => probability), [matches]);
   const marked = view.sentence.entities.filter((entity) => entity.type === type.label);
   return (
-    <Figure title="Match scores" actions={type.control}>
+    <Figure
+      title="Match scores"
+      description="A match counts only where its start and end pass too."
+      actions={type.control}
+    >
       <SpanGrid
         view={view}
         caption={`Match probability, ${type.label} query${marked.length > 0 ? '. Gold is outlined.' : ''}`}

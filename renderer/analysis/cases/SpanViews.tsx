@@ -50,40 +50,48 @@ function Gates({ view, inspection: { gates, cells } }: SpanViewProps): ReactElem
   );
   const gold = view.sentence.entities;
   return (
-    <Figure title="Gates" actions={block.control}>
-      <SpanGrid
-        view={view}
-        caption={`${block.label}, spatial gate${gold.length > 0 ? '. Gold is outlined.' : ''}`}
-        cells={cells}
-        values={useMap(view.source, spatial)}
-        marked={gold}
-        scale={{ color: MAP_COLOR }}
-      />
-      <BarChart
-        responsive
-        width="100%"
-        height={120}
-        data={bars}
-        margin={{ top: 14, right: 8 }}
-        barCategoryGap="12%"
+    <>
+      <Figure title="Spatial gate" actions={block.control}>
+        <SpanGrid
+          view={view}
+          caption={`${block.label}, spatial gate${gold.length > 0 ? '. Gold is outlined.' : ''}`}
+          cells={cells}
+          values={useMap(view.source, spatial)}
+          marked={gold}
+          scale={{ color: MAP_COLOR }}
+        />
+      </Figure>
+      <Figure
+        title="Channel gate"
+        actions={block.control}
+        table={() => [['channel', 'gate'], ...bars.map((bar) => [bar.channel, bar.gate])]}
       >
-        <CartesianGrid {...gridStyle} />
-        <XAxis
-          {...axisStyle}
-          dataKey="channel"
-          height={36}
-          minTickGap={24}
-          label={axisTitle(`${block.label}, channel gate`)}
-        />
-        <YAxis {...axisStyle} domain={[0, 1]} ticks={[0, 0.5, 1]} width={30} />
-        <Tooltip
-          {...tooltipStyle}
-          labelFormatter={(number) => `Channel ${Number(number)}`}
-          formatter={(gate) => [Number(gate).toFixed(3)]}
-        />
-        <Bar dataKey="gate" fill={MAP_COLOR} isAnimationActive={false} />
-      </BarChart>
-    </Figure>
+        <BarChart
+          responsive
+          width="100%"
+          height={260}
+          data={bars}
+          margin={{ top: 14, right: 8 }}
+          barCategoryGap="12%"
+        >
+          <CartesianGrid {...gridStyle} />
+          <XAxis
+            {...axisStyle}
+            dataKey="channel"
+            height={36}
+            minTickGap={24}
+            label={axisTitle(`${block.label}, channel`)}
+          />
+          <YAxis {...axisStyle} domain={[0, 1]} ticks={[0, 0.5, 1]} width={30} />
+          <Tooltip
+            {...tooltipStyle}
+            labelFormatter={(number) => `Channel ${Number(number)}`}
+            formatter={(gate) => [Number(gate).toFixed(3)]}
+          />
+          <Bar dataKey="gate" fill={MAP_COLOR} isAnimationActive={false} />
+        </BarChart>
+      </Figure>
+    </>
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Span } from '../../../core/corpus/sentence.ts';
 import { useUrlState } from '../../components/use-url-state.ts';
+import { spellSpan } from '../addresses.ts';
 
 /** What all the views of a case share. It lives in the address. */
 export interface Selection {
@@ -18,8 +19,6 @@ function parseSpan(text: string, words: number): Span | undefined {
   return start >= 0 && start < end && end <= words ? { start, end } : undefined;
 }
 
-const spell = ({ start, end }: Span): string => `${start}-${end}`;
-
 export function useSelection(words: number): Selection {
   const [span, setSpan] = useUrlState('span', '');
   const [type, setType] = useUrlState('type', '');
@@ -29,10 +28,10 @@ export function useSelection(words: number): Selection {
     type,
     crop: parseSpan(crop, words) ?? { start: 0, end: words },
     select(chosen, chosenType) {
-      setSpan(chosen ? spell(chosen) : null);
+      setSpan(chosen ? spellSpan(chosen) : null);
       if (chosenType !== undefined) setType(chosenType);
     },
     setType,
-    setCrop: (chosen) => setCrop(spell(chosen)),
+    setCrop: (chosen) => setCrop(spellSpan(chosen)),
   };
 }

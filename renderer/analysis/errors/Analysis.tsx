@@ -51,11 +51,10 @@ function Headline({
           </Group>
         )}
       </Group>
-      {runs > 1 && (
-        <Text size="xs" c="dimmed" mt={4}>
-          Scores pool the {runs} seeds, and counts are means of one seed.
-        </Text>
-      )}
+      <Text size="xs" c="dimmed">
+        {runs > 1 && `Scores pool the ${runs} seeds, and counts are means of one seed. `}
+        {difference?.test && 'This verdict is not corrected for other comparisons.'}
+      </Text>
     </Paper>
   );
 }

@@ -24,7 +24,7 @@ interface Bar {
 
 const ROW = 24;
 const HEAD = 18;
-const COLUMN = 44;
+const COLUMN = 46;
 const PAD = 6;
 
 /** Bars with columns of figures. Each row opens its sentences. */
@@ -131,7 +131,7 @@ export function FacetBars({
   }));
   return (
     <Figure
-      title={facet === 'seen' ? 'Seen or unseen in training' : `By ${FACET_NAMES[facet]}`}
+      title={`By ${FACET_NAMES[facet]}`}
       table={() => [
         [FACET_NAMES[facet], ...METRICS, 'gold', 'predicted'],
         ...buckets.map((bucket) => [

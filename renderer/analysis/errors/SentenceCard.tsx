@@ -1,4 +1,4 @@
-import { Badge, Button, Group, SegmentedControl, Stack, Text } from '@mantine/core';
+import { Badge, Button, Group, Stack, Text } from '@mantine/core';
 import { Microscope } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { Link } from 'react-router';
@@ -7,6 +7,7 @@ import type { ScoredSplit } from '../../../core/store/predictions.ts';
 import { SpanText } from '../../spans/SpanText.tsx';
 import { caseAddress } from '../addresses.ts';
 import { drawnSides } from '../drawn-sides.ts';
+import classes from './ErrorsPage.module.css';
 import type { Choice } from './use-systems.ts';
 
 function Spans({ tokens, matches }: { tokens: string[]; matches: ShownMatch[] }): ReactElement {
@@ -47,6 +48,7 @@ export function SentenceCard({
     0,
     ...runs.flat().map((match) => (match.hit && match.kind !== 'correct' ? match.repeats : 0)),
   );
+  const first = runs[run]!.find(({ hit }) => hit);
   const inspected = shown
     .filter(({ choice }) => !choice.imported)
     .map((side) => side.choice.value.split(',')[side.run]!);
@@ -70,20 +72,27 @@ export function SentenceCard({
         )}
         <Group gap="xs" ml="auto">
           {runs.length > 1 && (
-            <SegmentedControl
-              size="xs"
-              p={2}
-              styles={{ label: { padding: '0 7px' } }}
-              aria-label="Run shown"
-              data={runs.map((_, at) => String(at + 1))}
-              value={String(run + 1)}
-              onChange={(chosen) => setRun(Number(chosen) - 1)}
-            />
+            <div role="group" aria-label="Seed shown" className={classes.seeds}>
+              {runs.map((matches, at) => (
+                <button
+                  key={at}
+                  type="button"
+                  aria-pressed={at === run}
+                  data-hit={matches.some(({ hit }) => hit) || undefined}
+                  onClick={() => setRun(at)}
+                >
+                  {subject.variant?.seeds[at] ?? at + 1}
+                </button>
+              ))}
+            </div>
           )}
           {inspected.length > 0 && (
             <Button
               component={Link}
-              to={caseAddress({ runs: inspected, subject: { split, index } })}
+              to={caseAddress(
+                { runs: inspected, subject: { split, index } },
+                first?.gold ?? first?.predicted,
+              )}
               variant="subtle"
               size="compact-xs"
               leftSection={<Microscope size={13} />}
@@ -93,11 +102,11 @@ export function SentenceCard({
           )}
         </Group>
       </Group>
-      {shown.map(({ choice, matches }) => (
-        <div key={choice.value}>
+      {shown.map(({ choice: { value, label, variant }, run: at, matches }) => (
+        <div key={value}>
           {rival && (
             <Text size="xs" fw={600} mt={4}>
-              {choice.label}
+              {variant ? `${variant.name} · seed ${variant.seeds[at]}` : label}
             </Text>
           )}
           <Spans tokens={tokens} matches={matches} />

@@ -1,9 +1,20 @@
-import { Chip, Group, Pagination, Paper, Pill, Select, Stack, Text, TextInput } from '@mantine/core';
+import {
+  Checkbox,
+  Chip,
+  Group,
+  Pagination,
+  Paper,
+  Pill,
+  Select,
+  Stack,
+  Text,
+  TextInput,
+} from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { Search, SearchX } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
-import type { Filter, Order } from '../../../core/evaluation/findings.ts';
+import { type ReactElement, type ReactNode, useDeferredValue, useState } from 'react';
+import type { Filter, Order, ShownSentence } from '../../../core/evaluation/findings.ts';
 import { KINDS } from '../../../core/evaluation/matching.ts';
 import type { ScoredSplit } from '../../../core/store/predictions.ts';
 import { orpc } from '../../api/client.ts';
@@ -13,9 +24,10 @@ import classes from './ErrorsPage.module.css';
 import { SentenceCard } from './SentenceCard.tsx';
 import { useFilter } from './use-filter.ts';
 import type { Choice } from './use-systems.ts';
-import { counted, FACET_NAMES, KIND_NAMES } from './words.ts';
+import { counted, ERROR_KINDS, FACET_NAMES, KIND_NAMES } from './words.ts';
 
 const PAGE = 20;
+const SCREENFUL = 6;
 
 const ORDER_NAMES: Record<Order, string> = {
   corpus: 'In corpus order',
@@ -70,11 +82,20 @@ interface ListProps {
   children?: ReactNode;
 }
 
+/** Draws the first screenful before the rest. */
+function Cards({ sentences, ...sides }: ListProps & { sentences: ShownSentence[] }): ReactElement[] {
+  const count = useDeferredValue(PAGE, SCREENFUL);
+  return sentences
+    .slice(0, count)
+    .map((sentence) => <SentenceCard key={sentence.index} sentence={sentence} {...sides} />);
+}
+
 export function SentenceList({ children, ...sides }: ListProps): ReactElement {
   const { filter, refine } = useFilter();
   const [order, setOrder] = useUrlState<Order>('order', 'corpus');
   const systems = sides.subject.value.split(',');
   const several = systems.length > 1;
+  const kinds = sides.rival ? ERROR_KINDS : [...KINDS];
   const asked = { systems, split: sides.split, fixedBy: sides.rival?.value.split(','), order, filter };
 
   // The page number holds only for the question that it was chosen under.
@@ -91,6 +112,15 @@ export function SentenceList({ children, ...sides }: ListProps): ReactElement {
         {children}
         <Group gap="xs" wrap="nowrap">
           <SearchInput />
+          {(several || filter.shared) && (
+            <Checkbox
+              size="xs"
+              flex="none"
+              label="In all seeds"
+              checked={filter.shared ?? false}
+              onChange={({ target }) => refine({ shared: target.checked || undefined })}
+            />
+          )}
           <Select
             size="xs"
             w={170}
@@ -103,10 +133,10 @@ export function SentenceList({ children, ...sides }: ListProps): ReactElement {
         <Group gap={4}>
           <Chip.Group
             multiple
-            value={filter.kinds ?? KINDS.filter((kind) => kind !== 'correct' || !sides.rival)}
+            value={filter.kinds ?? kinds}
             onChange={(chosen) => refine({ kinds: KINDS.filter((kind) => chosen.includes(kind)) })}
           >
-            {KINDS.filter((kind) => kind !== 'correct' || !sides.rival).map((kind) => (
+            {kinds.map((kind) => (
               <Chip
                 key={kind}
                 value={kind}
@@ -119,22 +149,10 @@ export function SentenceList({ children, ...sides }: ListProps): ReactElement {
               </Chip>
             ))}
           </Chip.Group>
-          {(several || filter.shared) && (
-            <Chip
-              size="xs"
-              variant="light"
-              color="red"
-              icon={null}
-              classNames={{ label: classes.chip }}
-              checked={filter.shared ?? false}
-              onChange={(shared) => refine({ shared: shared || undefined })}
-            >
-              in all seeds
-            </Chip>
-          )}
           {conditionsOf(filter).map(([key, text]) => (
             <Pill
               key={key}
+              className={classes.condition}
               withRemoveButton
               onRemove={() => refine({ [key]: undefined })}
               removeButtonProps={{ 'aria-label': `Lift ${text}`, 'aria-hidden': false, tabIndex: 0 }}
@@ -148,9 +166,7 @@ export function SentenceList({ children, ...sides }: ListProps): ReactElement {
         <Loaded query={query}>
           {({ page: sentences }) =>
             sentences.length > 0 ? (
-              sentences.map((sentence) => (
-                <SentenceCard key={sentence.index} sentence={sentence} {...sides} />
-              ))
+              <Cards sentences={sentences} {...sides} />
             ) : (
               <Empty
                 icon={SearchX}

@@ -12,6 +12,8 @@ export interface Choice {
   label: string;
   group: string;
   splits: ScoredSplit[];
+  /** Those of a variant. */
+  variant?: { name: string; seeds: number[] };
   imported?: boolean;
 }
 
@@ -29,6 +31,7 @@ export function useChoices(): Map<string, Choice> | undefined {
         .filter(({ ids }) => ids.length > 1)
         .map(({ variant, ids }) => ({
           value: ids.join(','),
+          variant: { name: variant, seeds: ids.map((id) => slots.find(({ run }) => run === id)!.seed) },
           label: `${variant} · ${counted(ids.length, 'seed')}`,
           group: `${name}, on ${dataset.name}`,
           splits: splitsOf(dataset.hasTest),

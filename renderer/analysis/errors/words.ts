@@ -24,12 +24,12 @@ export const KIND_COLORS: Record<Kind, string> = {
 
 export const FACET_NAMES: Record<Facet, string> = {
   type: 'type',
-  nesting: 'flat or nested',
-  role: 'outer or inner',
+  nesting: 'nesting',
+  role: 'place in the nesting',
   depth: 'depth',
   entityLength: 'entity length',
   sentenceLength: 'sentence length',
-  seen: 'seen in training',
+  seen: 'occurrence in training',
 };
 
 /** A count that is summed over runs, as the mean of one run. */

@@ -68,14 +68,14 @@ export function ChangeRows({ owner, settings, changes, onChange }: ChangeRowsPro
     <Stack gap={6} flex={1} miw={0}>
       {changes.map(({ path, text }, index) => {
         const setting = settings.get(path);
-        const value = { 'aria-label': `${owner}: value ${index + 1}`, flex: 2, disabled: !path };
+        const value = { 'aria-label': `${owner}: value ${index + 1}`, flex: 1, disabled: !path };
         const type = (typed: string | null): void =>
           onChange(changes.with(index, { path, text: typed ?? '' }));
         return (
           <Group key={index} gap={6} wrap="nowrap">
             <SettingSelect
               aria-label={`${owner}: setting ${index + 1}`}
-              flex={3}
+              flex={1}
               settings={settings}
               value={path || null}
               onChange={(chosen) => onChange(changes.with(index, { path: chosen ?? '', text: '' }))}

@@ -211,7 +211,7 @@ export function TypeTable({ view }: { view: StudyView }): ReactElement {
       description="The best is bold. A star marks a difference that holds after correcting across variants and types. A difference opens what was fixed and broken."
     >
       <Table.ScrollContainer minWidth={0} type="native">
-        <Table className={classes.table} horizontalSpacing={6} highlightOnHover>
+        <Table className={`${classes.table} ${classes.dense}`} horizontalSpacing={8} verticalSpacing={5}>
           <Table.Thead>
             <Table.Tr style={{ border: 0 }}>
               <Table.Td colSpan={2} />

@@ -82,6 +82,7 @@ export function SpreadChart({ view }: { view: StudyView }): ReactElement {
         <YAxis
           {...axisStyle}
           domain={['auto', 'auto']}
+          niceTicks="snap125"
           width={56}
           label={{
             ...axisStyle.tick,

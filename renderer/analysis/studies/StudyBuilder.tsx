@@ -63,6 +63,8 @@ function Builder({ initial }: { initial: Draft }): ReactElement {
   const settings = useMemo(() => (config ? settingsOf(config) : new Map()), [config]);
   const definition = useMemo(() => reference && definitionOf(draft, reference), [draft, reference]);
 
+  const file = stringify(definition, { lineWidth: 0 });
+
   const gap = gapIn(draft);
   const [settled] = useDebouncedValue(gap ? undefined : definition, 200);
   const plan = useQuery(
@@ -160,24 +162,20 @@ function Builder({ initial }: { initial: Draft }): ReactElement {
           </Panel>
           <Panel
             title="As a file"
-            description={
-              <>
-                Run it anywhere with <Code>spanlab study FILE</Code>.
-              </>
-            }
+            description="For the command spanlab study."
             actions={
               <Button
                 variant="default"
                 size="xs"
                 leftSection={<Download />}
-                onClick={() => saveFile(`${draft.name}.yaml`, stringify(definition))}
+                onClick={() => saveFile(`${draft.name}.yaml`, file)}
               >
                 Save
               </Button>
             }
           >
-            <Code block mah={240} tabIndex={0}>
-              {stringify(definition)}
+            <Code block mah={240} tabIndex={0} style={{ whiteSpace: 'pre-wrap' }}>
+              {file}
             </Code>
           </Panel>
         </Stack>

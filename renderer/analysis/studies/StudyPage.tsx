@@ -75,7 +75,7 @@ export function StudyPage(): ReactElement {
               <PanelGrid minWidth={440}>
                 {scored && <SpreadChart view={view} />}
                 {published && <PublishedTable published={published} />}
-                {variants.length > 1 && (
+                {variants.length > 1 && !view.sweepValues && (
                   <Panel title="What differs" description="All other settings are the same.">
                     <VariantSettings variants={variants} />
                   </Panel>

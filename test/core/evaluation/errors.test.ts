@@ -13,7 +13,7 @@ const seeded = { seed: 6, numRuns: 300 };
 const evaluate = (sentences, ...runs) => ({
   sentences,
   runs: runs.map((run) => matchRun(sentences, run)),
-  isSeen: (name) => name === 'a',
+  trainingNames: new Set(['a']),
 });
 const hitCount = (evaluation, filter) => sum(findMatches(evaluation, filter).map(countHits));
 
@@ -118,7 +118,7 @@ describe('breakdowns', () => {
     const trainingNames = namesIn([{ tokens: ['T', 'cells'], entities: [entity(0, 2, 'cell')] }]);
     const { facets, curve } = breakDown({
       ...evaluate([{ tokens, entities: gold }], [gold.slice(2)]),
-      isSeen: (name) => trainingNames.has(name),
+      trainingNames,
     });
     const recalls = (facet) => Object.fromEntries(facets[facet].map(({ name, recall }) => [name, recall]));
     expect(recalls('nesting')).toEqual({ flat: 1, nested: 1 / 3 });

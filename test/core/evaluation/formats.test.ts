@@ -9,7 +9,7 @@ import { resultRows, tallyRun } from '../../../core/evaluation/results.ts';
 import { readPublished } from '../../../core/runs/studies/bundled.ts';
 import { entity } from './arbitraries.ts';
 
-const TYPES = ['=A1', '[x] 50% & #1', '\\input{nothing}', 'a|b\n<i>*', 'cell_line', 'Größe α 人名😀'];
+const TYPES = ['=A1', '[x](y) 50% & #1', '\\input{nothing}', 'a|b\n<i>*', 'cell_line', 'Größe α 人名😀'];
 const gold = Array.from({ length: 240 }, (_, at) => [entity(0, 1, TYPES[at % TYPES.length])]);
 const finding = (count) =>
   tallyRun(
@@ -42,6 +42,7 @@ test('Markdown keeps names as text, and says what is missing', () => {
   expect(markdown).toContain('Not counted: -worse seed 2 (failed), waiting seed 1 (queued).');
   expect(markdown).toContain('| a\\|b \\<i\\>\\* | 40 |');
   expect(markdown).toContain('| cell_line | 40 |');
+  expect(markdown).toContain('| [x]\\(y) 50% \\& #1 | 40 |');
 });
 
 test('CSV keeps formulas as text, and numbers as numbers', () => {

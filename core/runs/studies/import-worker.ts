@@ -1,3 +1,4 @@
+import { serve } from '../../child.ts';
 import { readSentences } from '../../corpus/read.ts';
 import { UserError } from '../../errors.ts';
 import { checkAlignment } from '../../evaluation/alignment.ts';
@@ -5,15 +6,16 @@ import { score } from '../../evaluation/scores.ts';
 import type { OnProgress } from '../../progress.ts';
 import { resolveDataset } from '../../store/dataset-jobs.ts';
 import { type Import, insertImport } from '../../store/imports.ts';
+import { inWorkspace } from '../../store/in-workspace.ts';
 import type { Workspace } from '../../store/workspace.ts';
 import { newId } from '../create.ts';
 import { entitiesOf, parseRecords } from './systems.ts';
 
 /** Stores another system's predictions, from a file in any corpus format, so that they can be analysed like a run's. */
-export async function importPredictions(
+async function importPredictions(
   workspace: Workspace,
   { name, dataset, split, path }: Pick<Import, 'name' | 'dataset' | 'split'> & { path: string },
-  onProgress?: OnProgress,
+  onProgress: OnProgress,
 ): Promise<Import> {
   const { fingerprint, files } = await resolveDataset(workspace, dataset, { onProgress });
   const gold = files[split];
@@ -28,3 +30,9 @@ export async function importPredictions(
   insertImport(workspace, { ...imported, entities, gold, train: files.train });
   return imported;
 }
+
+const jobs = { import: inWorkspace(importPredictions) };
+
+export type ImportJobs = typeof jobs;
+
+serve(jobs);

@@ -1,0 +1,138 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import type { Page } from '@playwright/test';
+import { bundledPath } from '../../../core/paths.ts';
+import type { BenchmarkCase, Measurement, Session } from '../case.ts';
+
+const HEATMAP_WORDS = 300;
+
+/** Opens the real app on a new workspace, once `fill` has put something in it. */
+async function inApp<Filled>(
+  { scratch }: Session,
+  fill: (workspace: string) => Promise<Filled>,
+  measure: (page: Page, filled: Filled) => Promise<Measurement>,
+): Promise<Measurement> {
+  const { launchApp, prepareApp } = await import('../../../scripts/app-driver.ts');
+  const workspace = mkdtempSync(join(scratch, 'analysis-'));
+  const filled = await fill(workspace);
+  await using cleanUp = new AsyncDisposableStack();
+  cleanUp.defer(await prepareApp());
+  const app = cleanUp.adopt(await launchApp(workspace, join(workspace, 'profile')), (opened) =>
+    opened.close(),
+  );
+  const page = await app.firstWindow();
+  await page.getByRole('table').waitFor();
+  return await measure(page, filled);
+}
+
+/** Milliseconds from a script's action to the frame after the selector first matches. */
+function timeUntil(page: Page, action: string, selector: string): Promise<number> {
+  return page.evaluate(`(async () => {
+    const start = performance.now();
+    ${action};
+    while (!document.querySelector(${JSON.stringify(selector)})) {
+      if (performance.now() - start > 60000) throw new Error('The view did not appear.');
+      await new Promise(requestAnimationFrame);
+    }
+    await new Promise((drawn) => setTimeout(drawn));
+    return performance.now() - start;
+  })()`);
+}
+
+const click = (selector: string): string =>
+  `document.querySelector(${JSON.stringify(selector)}).dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }))`;
+
+function onLargeStudy(
+  session: Session,
+  measure: (page: Page, tableMs: number) => Promise<Measurement>,
+): Promise<Measurement> {
+  return inApp(
+    session,
+    async (workspace) => (await import('./large-study.ts')).seedStudy(workspace, session.options.data),
+    async (page, study) =>
+      measure(page, await timeUntil(page, `location.hash = '/studies/${study}'`, '[aria-label="By type"] a')),
+  );
+}
+
+/** The slowest of a table cell, a bar and a confusion cell, none of which has been opened before. */
+async function drillDown(page: Page): Promise<Measurement> {
+  const sentence = '[aria-label="Sentences"] article';
+  const details: Record<string, number> = {
+    'table cell': await timeUntil(page, click('a[aria-label^="DNA recall of blocks = 5"]'), sentence),
+  };
+  await page.getByRole('region', { name: 'Confusion matrix' }).waitFor();
+  for (const [name, label] of Object.entries({
+    bar: 'unseen: F1',
+    'confusion cell': 'Gold DNA, predicted protein',
+  })) {
+    const markOld = `document.querySelectorAll('article').forEach((old) => (old.dataset.old = ''))`;
+    details[name] = await timeUntil(
+      page,
+      `${markOld}; ${click(`[aria-label^="${label}"]`)}`,
+      `${sentence}:not([data-old])`,
+    );
+  }
+  return { unit: 'ms', ours: Math.max(...Object.values(details)), details };
+}
+
+async function trainSample(workspace: string): Promise<string> {
+  const command = [bundledPath('bin', 'spanlab.js'), 'train', 'sample-span', '--set', 'training.epochs=1'];
+  const { stdout } = await promisify(execFile)(process.execPath, [
+    ...command,
+    '--workspace',
+    workspace,
+    '--json',
+  ]);
+  return JSON.parse(stdout).run;
+}
+
+/** The 95th percentile of the time between frames, while the pointer crosses the attention map. */
+async function heatmapFrames(page: Page, run: string): Promise<Measurement> {
+  const text = Array.from({ length: HEATMAP_WORDS }, (_, at) => ['the', 'of', 'in'][at % 3]).join(' ');
+  const map = '[aria-label="Encoder attention"] [aria-busy="false"] [role="application"]';
+  await timeUntil(page, `location.hash = '/cases/new?run=${run}&text=${encodeURIComponent(text)}'`, map);
+  await page.locator(map).scrollIntoViewIfNeeded();
+  const { x, y, width, height } = (await page.locator(map).boundingBox())!;
+  await page.evaluate(`{
+    window.frameTimes = [];
+    const record = (time) => frameTimes.push(time) && requestAnimationFrame(record);
+    requestAnimationFrame(record);
+  }`);
+  await page.mouse.move(x + 1, y + 1);
+  await page.mouse.move(x + width - 1, y + height - 1, { steps: HEATMAP_WORDS });
+  const times = await page.evaluate<number[]>('frameTimes');
+  const frames = times
+    .slice(1)
+    .map((time, at) => time - times[at]!)
+    .sort((a, b) => a - b);
+  const details = {
+    'selecting a word': await timeUntil(
+      page,
+      `location.hash += '&span=150-151'`,
+      '[aria-label="Selected span"] b',
+    ),
+    'changing the head': await timeUntil(page, `location.hash += '&head=2'`, `${map}[aria-label*="head 2"]`),
+  };
+  return { unit: 'ms a frame', ours: frames[Math.floor(0.95 * frames.length)]!, details };
+}
+
+export const ANALYSIS_CASES: BenchmarkCase[] = [
+  {
+    name: 'analysis-table',
+    target: { atMost: 2000 },
+    measure: (session) => onLargeStudy(session, async (_, ours) => ({ unit: 'ms', ours })),
+  },
+  {
+    name: 'analysis-drill-down',
+    target: { atMost: 200 },
+    measure: (session) => onLargeStudy(session, drillDown),
+  },
+  // 30 frames a second.
+  {
+    name: 'analysis-heatmap',
+    target: { atMost: 34 },
+    measure: (session) => inApp(session, trainSample, heatmapFrames),
+  },
+];
