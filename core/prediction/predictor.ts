@@ -34,7 +34,7 @@ export async function loadPredictor(path: string, options: EngineOptions = {}): 
   let parser: Promise<Parser> | undefined;
   const withTrees = async (sentences: Sentence[]): Promise<Sentence[]> => {
     if (!manifest.parser) return sentences;
-    parser ??= openParser(manifest.parser, sentences, options);
+    parser ??= openParser(manifest.parser, [], options);
     return (await parser).withTrees(sentences);
   };
 

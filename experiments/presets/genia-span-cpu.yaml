@@ -7,8 +7,8 @@ model:
   wordDropout: 0.3
   outputDropout: 0.2
 training:
-  epochs: 4
+  epochs: 3
   batchSize: 8
   learningRate: 1.0e-3
-  encoderLearningRate: 1.0e-4
+  encoderLearningRate: 1.5e-4
   clip: 1

@@ -5,14 +5,13 @@ model:
   type: scan
   variant: hard
   heads: 4
-  eta: 0.5
   dropout: 0.1
   # An untrained encoder cannot read a question, so each query is just a word that it can tell from the others.
   queries: { EVENT: Festival, FACILITY: Hall, ORGANISATION: Council, PERSON: said, PLACE: in }
 training:
-  epochs: 16
+  epochs: 10
   batchSize: 4
-  learningRate: 3.0e-3
-  encoderLearningRate: 2.0e-3
+  learningRate: 2.0e-3
+  encoderLearningRate: 1.0e-3
   weightDecay: 0.01
   clip: 1

@@ -11,7 +11,7 @@ model:
   wordDropout: 0.3
   outputDropout: 0.1
 training:
-  epochs: 12
+  epochs: 8
   batchSize: 8
   learningRate: 4.0e-3
   encoderLearningRate: 1.0e-3

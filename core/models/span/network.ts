@@ -82,16 +82,14 @@ class Biaffine {
 class Grid {
   readonly near: Tensor;
   readonly wide: Tensor;
-  readonly sentenceOfCell: Tensor;
-  readonly pad: (x: Tensor) => Tensor;
-  readonly average: (padded: Tensor) => Tensor;
+  readonly sentences: ops.Membership;
+  readonly max: (x: Tensor) => Tensor;
 
   constructor(cells: Cells) {
     this.near = indices(cells.neighbours(FEATURE_KERNEL));
     this.wide = indices(cells.neighbours(SPATIAL_KERNEL));
-    this.sentenceOfCell = indices(cells.bySentence.map((sentence) => sentence));
-    this.pad = ops.padder(cells.bySentence);
-    this.average = ops.averager(cells.bySentence);
+    this.sentences = ops.membership(cells.bySentence);
+    this.max = ops.groupMax(cells.bySentence);
   }
 }
 
@@ -117,15 +115,14 @@ class ConvolutionBlock {
   apply(x: Tensor, grid: Grid): Gates & { output: Tensor } {
     const features = ops.gelu(this.#features.apply(x, grid.near)); // [cells, channels]
     const channel = this.#channelGate(features, grid);
-    const refined = multiply(features, gather(channel, grid.sentenceOfCell));
+    const refined = multiply(features, grid.sentences.spread(channel));
     const summary = concat([ops.mean(refined, 1), ops.max(refined, 1)], 1); // [cells, 2]
     const spatial = ops.sigmoid(this.#spatial.apply(summary, grid.wide));
     return { output: this.#norm.apply(add(x, multiply(refined, spatial))), channel, spatial };
   }
 
   #channelGate(features: Tensor, grid: Grid): Tensor {
-    const padded = grid.pad(features); // [sentences, most cells, channels]
-    const pooled = concat([grid.average(padded), ops.maxOfPadded(padded)], 0); // [2 · sentences, channels]
+    const pooled = concat([grid.sentences.mean(features), grid.max(features)], 0); // [2 · sentences, channels]
     const scores = this.#excite.apply(ops.relu(this.#squeeze.apply(pooled)));
     return ops.sigmoid(reshape(ops.sum(reshape(scores, [2, -1]), 0), [-1, features.width]));
   }
@@ -213,6 +210,5 @@ export class SpanNetwork {
 
 function maxOverPieces({ vectors, pieceRows }: Encoding, sentences: Pieces[]): Tensor {
   const words = new ops.Groups(sentences.flatMap(({ counts }) => counts));
-  const rows = words.padded().map((piece) => pieceRows[piece]!);
-  return scope(() => ops.maxOfPadded(ops.padder(words, rows)(vectors)));
+  return scope(() => ops.groupMax(words)(gather(vectors, indices(pieceRows))));
 }

@@ -49,15 +49,17 @@ export function scale(x: Tensor, factor: number): Tensor {
   }));
 }
 
-/** a·b or a·bᵀ, for matrices or stacks of them. */
-export function matmul(a: Tensor, b: Tensor, { transposeB = false } = {}): Tensor {
+/** a·b, with at most one of them transposed, for matrices or stacks of them. */
+export function matmul(a: Tensor, b: Tensor, { transposeA = false, transposeB = false } = {}): Tensor {
+  const aGradient = (gradient: Tensor): Tensor =>
+    transposeA ? backend.matmul(b, gradient, false, true) : backend.matmul(gradient, b, false, !transposeB);
   const bGradient = (gradient: Tensor): Tensor =>
-    transposeB ? backend.matmul(gradient, a, true) : backend.matmul(a, gradient, true);
+    transposeB ? backend.matmul(gradient, a, true) : backend.matmul(a, gradient, !transposeA);
   return op([a, b], () => ({
-    value: backend.matmul(a, b, false, transposeB),
-    saved: [a, b],
+    value: backend.matmul(a, b, transposeA, transposeB),
+    saved: [...(a.tracked ? [b] : []), ...(b.tracked ? [a] : [])],
     pullback: (gradient) => [
-      a.tracked ? backend.matmul(gradient, b, false, !transposeB) : undefined,
+      a.tracked ? aGradient(gradient) : undefined,
       b.tracked ? bGradient(gradient) : undefined,
     ],
   }));

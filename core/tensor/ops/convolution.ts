@@ -3,27 +3,26 @@ import { op } from '../tape.ts';
 import { persistent, type Tensor } from '../tensor.ts';
 import { affine, columnSums } from './layers.ts';
 
+const constants = new Map<string, Tensor>();
+
+function cached(key: string, make: () => Tensor): Tensor {
+  if (!constants.has(key)) constants.set(key, persistent(make));
+  return constants.get(key)!;
+}
+
 /** [cells, channels] → [cells, taps · channels]: each cell's neighbours, side by side. */
 function patches(x: Tensor, neighbours: Tensor): Tensor {
   const { concat, gather, reshape, zeros } = backend;
-  const gathered = gather(concat([x, zeros([1, x.width])], 0), neighbours);
-  return reshape(gathered, [x.rows, (neighbours.rows / x.rows) * x.width]);
+  const missing = cached(`zeros ${x.width}`, () => zeros([1, x.width]));
+  return reshape(gather(concat([x, missing], 0), neighbours), [x.rows, (neighbours.rows / x.rows) * x.width]);
 }
-
-const mirrorOrders = new Map<string, Tensor>();
 
 /** Rows [outputs, taps] in the order of [mirrored taps, outputs]. */
 function mirrorOrder(outputs: number, taps: number): Tensor {
-  const key = `${outputs}×${taps}`;
-  if (!mirrorOrders.has(key)) {
-    const source = (row: number): number => (row % outputs) * taps + taps - 1 - Math.floor(row / outputs);
-    const order = Int32Array.from({ length: outputs * taps }, (_, row) => source(row));
-    mirrorOrders.set(
-      key,
-      persistent(() => backend.indices(order)),
-    );
-  }
-  return mirrorOrders.get(key)!;
+  const source = (row: number): number => (row % outputs) * taps + taps - 1 - Math.floor(row / outputs);
+  return cached(`mirror ${outputs} ${taps}`, () =>
+    backend.indices(Int32Array.from({ length: outputs * taps }, (_, row) => source(row))),
+  );
 }
 
 /**

@@ -1,6 +1,3 @@
-import type { Tensor } from '../tensor.ts';
-import { constant, gather, indices, matmul, max, reshape } from './basic.ts';
-
 /**
  * Rows that lie end to end, in groups of unequal length: the words of sentences, or the pieces of words.
  * Heavy layers run on these packed rows, and padding appears only where a group must be seen whole.
@@ -36,7 +33,9 @@ export class Groups {
   /** One whole number for each row. */
   map(value: (group: number, position: number) => number): Int32Array {
     const values = new Int32Array(this.rows);
-    this.forEach((group, position, row) => (values[row] = value(group, position)));
+    for (let group = 0, row = 0; group < this.count; group++)
+      for (let position = 0; position < this.lengths[group]!; position++)
+        values[row++] = value(group, position);
     return values;
   }
 
@@ -57,30 +56,11 @@ export class Groups {
   /** The row in each place of a [groups, longest] table. Places past a group's end repeat its first row. */
   padded(): Int32Array {
     const table = new Int32Array(this.count * this.longest);
-    this.starts.forEach((start, group) =>
-      table.fill(start, group * this.longest, (group + 1) * this.longest),
-    );
-    this.forEach((group, position, row) => (table[group * this.longest + position] = row));
+    this.starts.forEach((start, group) => {
+      const [first, length] = [group * this.longest, this.lengths[group]!];
+      for (let position = 0; position < length; position++) table[first + position] = start + position;
+      table.fill(start, first + length, first + this.longest);
+    });
     return table;
   }
-}
-
-/** [rows, width] → [groups, longest, width]. */
-export function padder(groups: Groups, table: Int32Array = groups.padded()): (x: Tensor) => Tensor {
-  const rows = indices(table);
-  return (x) => reshape(gather(x, rows), [groups.count, groups.longest, x.width]);
-}
-
-/** [groups, longest, width] → [groups, width]. Padding repeats a real row, so it cannot change a maximum. */
-export function maxOfPadded(padded: Tensor): Tensor {
-  return reshape(max(padded, 1), [padded.rows, padded.width]);
-}
-
-/** [groups, longest, width] → [groups, width], leaving the padding out. */
-export function averager(groups: Groups): (padded: Tensor) => Tensor {
-  const { count, longest, lengths } = groups;
-  const shares = new Float32Array(count * longest);
-  lengths.forEach((length, group) => shares.fill(1 / length, group * longest, group * longest + length));
-  const weights = constant(shares, [count, 1, longest]);
-  return (padded) => reshape(matmul(weights, padded), [count, padded.width]);
 }

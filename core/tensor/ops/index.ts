@@ -4,8 +4,9 @@ export { EXCLUDED, headLayout, paddingMask, selfAttention, type HeadLayout } fro
 export * from './basic.ts';
 export { convolve } from './convolution.ts';
 export { Dropout } from './dropout.ts';
-export { averager, Groups, maxOfPadded, padder } from './groups.ts';
+export { Groups } from './groups.ts';
 export { gelu, layerNorm, linear, relu, sigmoid, softmax } from './layers.ts';
 export { crossEntropy, probabilities, type Link } from './losses.ts';
 export { bidirectionalLstm } from './lstm.ts';
+export { groupMax, membership, type Membership } from './pooling.ts';
 export { rotary } from './rotary.ts';

@@ -1,17 +1,14 @@
 import { backend, type FusedKernels } from '../../backend.ts';
 import type { Tensor } from '../../tensor.ts';
 import type { Libtorch } from './library.ts';
-import type { TorchMemory } from './memory.ts';
 
 /** The fused kernels that libtorch has on every device. */
 export function fusedKernels(torch: Libtorch): Partial<FusedKernels> {
-  const linear = torch.function('linear');
+  const pick = torch.function('gather');
   const [gelu, geluBackward] = [torch.function('gelu'), torch.function('gelu_backward')];
   const [norm, normBackward] = [torch.op('native_layer_norm', 3), torch.op('native_layer_norm_backward', 3)];
   const [max, scatter] = [torch.op('max.dim', 2), torch.function('scatter_.src')];
   return {
-    linear: (x, weight, bias) => linear(x, weight, bias ? { optional: bias } : null),
-
     gelu: (x) => ({
       value: gelu(x, 'none'),
       saved: [x],
@@ -37,10 +34,24 @@ export function fusedKernels(torch: Libtorch): Partial<FusedKernels> {
         pullback: (gradient) => [scatter(backend.zeros(x.shape), axis, places!, gradient)],
       };
     },
+
+    groupMax(x, table) {
+      const { gather, reshape, zeros } = backend;
+      const padded = reshape(gather(x, reshape(table, [table.rows * table.width])), [
+        ...table.shape,
+        x.width,
+      ]);
+      const [value, places] = max(padded, 1, false);
+      return {
+        value: value!,
+        saved: [table, places!],
+        pullback: (gradient) => [scatter(zeros(x.shape), 0, pick(table, 1, places!, false), gradient)],
+      };
+    },
   };
 }
 
-export function cudaKernels(torch: Libtorch, memory: TorchMemory, bf16: boolean): Partial<FusedKernels> {
+export function cudaKernels(torch: Libtorch, bf16: boolean): Partial<FusedKernels> {
   const step = torch.op('_thnn_fused_lstm_cell', 3);
   const stepBackward = torch.op('_thnn_fused_lstm_cell_backward_impl', 3);
   return {
@@ -61,12 +72,12 @@ export function cudaKernels(torch: Libtorch, memory: TorchMemory, bf16: boolean)
         },
       };
     },
-    attention: bf16 ? flashAttention(torch, memory) : undefined,
+    attention: bf16 ? flashAttention(torch) : undefined,
   };
 }
 
 /** FlashAttention on packed rows, which needs no padding. Its dropout draws from libtorch's own generator. */
-function flashAttention(torch: Libtorch, memory: TorchMemory): FusedKernels['attention'] {
+function flashAttention(torch: Libtorch): FusedKernels['attention'] {
   const [forward, backward] = [
     torch.op('_flash_attention_forward', 5),
     torch.op('_flash_attention_backward', 3),
@@ -75,7 +86,7 @@ function flashAttention(torch: Libtorch, memory: TorchMemory): FusedKernels['att
     if (headWidth % 8 !== 0 || headWidth > 128) return undefined;
     const offsets = new Int32Array(lengths.length + 1);
     lengths.forEach((length, index) => (offsets[index + 1] = offsets[index]! + length));
-    const bounds = memory.int32s(offsets);
+    const bounds = backend.indices(offsets);
     const longest = lengths.reduce((a, b) => Math.max(a, b));
 
     return (qkv, dropout) => {

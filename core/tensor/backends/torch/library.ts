@@ -19,6 +19,8 @@ export type Argument =
   | { float: number }
   | { optional: Argument };
 
+export type DeviceType = 'cpu' | 'cuda' | 'mps';
+
 /** Pointers travel as JavaScript numbers, which hold a 48-bit address exactly and cost less than bigints. */
 type Entry = (...parameters: unknown[]) => number;
 
@@ -32,7 +34,9 @@ function libraryFile(folder: string, name: string): string {
 
 /** libtorch, through its stable C interface. */
 export class Libtorch {
+  readonly deviceType: DeviceType;
   readonly #library: LibraryHandle;
+  readonly #cudaLibrary?: LibraryHandle;
   readonly #stack = new DataView(new ArrayBuffer(8 * STACK_SLOTS));
   readonly #stackBytes = new Uint8Array(this.#stack.buffer);
   readonly #word = new DataView(new ArrayBuffer(8));
@@ -44,10 +48,11 @@ export class Libtorch {
     Entry
   >;
 
-  constructor(folder: string, { cuda }: { cuda: boolean }) {
+  constructor(folder: string, deviceType: DeviceType) {
+    this.deviceType = deviceType;
     this.#library = koffi.load(libraryFile(folder, 'torch_cpu'));
     // Loading this registers the CUDA kernels with the dispatcher.
-    if (cuda) this.cudaLibrary = koffi.load(libraryFile(folder, 'torch_cuda'));
+    if (deviceType === 'cuda') this.#cudaLibrary = koffi.load(libraryFile(folder, 'torch_cuda'));
     this.#entries = {
       dispatch: this.entry('torch_call_dispatcher', 'str', 'str', 'uint64', 'uint64'),
       share: this.entry('aoti_torch_new_tensor_handle', 'uint64', 'uint64'),
@@ -60,19 +65,35 @@ export class Libtorch {
     };
   }
 
-  /** Held so that it stays loaded. */
-  readonly cudaLibrary?: LibraryHandle;
-
   entry(name: string, ...parameters: string[]): Entry {
-    return this.#library.func(name, 'int32', parameters);
+    return (name.includes('_cuda_') ? this.#cudaLibrary! : this.#library).func(name, 'int32', parameters);
   }
 
-  /** An entry point whose last parameter receives a new tensor. Ops with a `Scalar` argument are reached only so. */
-  maker(name: string, ...parameters: string[]): (...values: unknown[]) => Tensor {
-    const entry = this.entry(name, ...parameters, 'uint64');
+  /** An entry point that gives nothing back. */
+  procedure(name: string, ...parameters: string[]): (...values: unknown[]) => void {
+    const entry = this.entry(name, ...parameters);
     return (...values) => {
-      if (entry(...values, this.#out) !== 0) retryOrThrow(name, () => entry(...values, this.#out));
-      return this.#adopt(readInteger(this.#word, 0));
+      if (entry(...values) !== 0) retryOrThrow(name, () => entry(...values));
+    };
+  }
+
+  /** An entry point whose last parameter receives a new tensor. Its shape is asked for unless the caller gives it. */
+  maker(name: string, ...parameters: string[]): (shape: Shape | undefined, ...values: unknown[]) => Tensor {
+    const run = this.procedure(name, ...parameters, 'uint64');
+    return (shape, ...values) => {
+      run(...values, this.#out);
+      return this.#adopt(readInteger(this.#word, 0), shape);
+    };
+  }
+
+  /** An entry point that tells a whole number, or a truth, about a tensor. */
+  getter(name: string, ...parameters: string[]): (x: Tensor, ...values: number[]) => number {
+    const entry = this.entry(`aoti_torch_${name}`, 'uint64', ...parameters, 'uint64');
+    return (x, ...values) => {
+      // The answer may be narrower than the word.
+      this.#word.setFloat64(0, 0);
+      entry(x.handle, ...values, this.#out);
+      return readInteger(this.#word, 0);
     };
   }
 
@@ -129,15 +150,19 @@ export class Libtorch {
     return Number(box);
   }
 
-  #adopt(handle: number): Tensor {
-    const { rank, size, free } = this.#entries;
+  #adopt(handle: number, shape: Shape = this.#shapeOf(handle)): Tensor {
+    return new Tensor(handle, shape, this.#entries.free);
+  }
+
+  #shapeOf(handle: number): Shape {
+    const { rank, size } = this.#entries;
     rank(handle, this.#out);
     const shape: number[] = [];
     for (let axis = 0, axes = readInteger(this.#word, 0); axis < axes; axis++) {
       size(handle, axis, this.#out);
       shape.push(readInteger(this.#word, 0));
     }
-    return new Tensor(handle, shape, free);
+    return shape;
   }
 }
 
@@ -161,9 +186,8 @@ function readInteger(view: DataView, slot: number): number {
   return view.getUint32(8 * slot, true) + view.getInt32(8 * slot + 4, true) * 2 ** 32;
 }
 
-/** The sizes and strides of a row-major tensor, as the C interface takes them. */
-export function rowMajor(shape: Shape): [rank: number, sizes: Shape, strides: Shape] {
+export function rowMajorStrides(shape: Shape): number[] {
   const strides = shape.map(() => 1);
   for (let axis = shape.length - 2; axis >= 0; axis--) strides[axis] = strides[axis + 1]! * shape[axis + 1]!;
-  return [shape.length, shape, strides];
+  return strides;
 }

@@ -1,23 +1,16 @@
-import type { Precision } from '../../backend.ts';
+import type { Backend, Precision } from '../../backend.ts';
 import { sizeOf, type Shape, type Tensor } from '../../tensor.ts';
-import { rowMajor, type Libtorch } from './library.ts';
+import { rowMajorStrides, type Libtorch } from './library.ts';
 
-export type DeviceType = 'cpu' | 'cuda' | 'mps';
-
-export interface TorchMemory {
-  /** libtorch's code for each precision. */
-  dtypes: Record<Precision, number>;
-  floats: (data: Float32Array, shape: Shape, precision?: Precision) => Tensor;
-  /** As int64, which scattering needs. */
-  indices: (data: Int32Array) => Tensor;
-  int32s: (data: Int32Array) => Tensor;
-  zeros: (shape: Shape, precision?: Precision) => Tensor;
-  cast: (x: Tensor, precision: Precision) => Tensor;
-  read: (x: Tensor) => Float32Array;
+export interface TorchMemory extends Pick<Backend, 'floats' | 'indices' | 'zeros' | 'cast' | 'read'> {
+  bf16: boolean;
+  /** Of the same dtype as `model`, and not yet filled. */
+  emptyLike: (model: Tensor, shape: Shape) => Tensor;
   copy: (target: Tensor, source: Tensor) => Tensor;
 }
 
 const LAYOUT = ['int64', 'int64*', 'int64*'];
+const PLACE = ['int32', 'int32', 'int32'];
 
 /** V8 keeps a small array inside its moving heap until something asks for the array's buffer. */
 function pin(data: Float32Array | Int32Array): Uint8Array {
@@ -25,47 +18,58 @@ function pin(data: Float32Array | Int32Array): Uint8Array {
 }
 
 /** Making tensors on a device, and moving numbers to and from it. */
-export function torchMemory(torch: Libtorch, deviceType: DeviceType, bf16: boolean): TorchMemory {
+export function torchMemory(torch: Libtorch, bf16: boolean): TorchMemory {
   const code = (name: string): number => torch.entry(`aoti_torch_${name}`)();
-  const [float32, int32, int64] = [code('dtype_float32'), code('dtype_int32'), code('dtype_int64')];
-  const [host, device] = [code('device_type_cpu'), code(`device_type_${deviceType}`)];
-  const dtypes = { full: float32, compute: bf16 ? code('dtype_bfloat16') : float32 };
+  const [float32, int32] = [code('dtype_float32'), code('dtype_int32')];
+  const [host, device] = [code('device_type_cpu'), code(`device_type_${torch.deviceType}`)];
+  const dtypes: Record<Precision, number> = {
+    full: float32,
+    compute: bf16 ? code('dtype_bfloat16') : float32,
+  };
+  // Only CUDA's kernels scatter with 32-bit indices.
+  const indexType = torch.deviceType === 'cuda' ? int32 : code('dtype_int64');
 
-  const empty = torch.maker('aoti_torch_empty_strided', ...LAYOUT, 'int32', 'int32', 'int32');
-  const pinned = torch.maker('aoti_torch_empty_strided_pinned', ...LAYOUT, 'int32', 'int32', 'int32');
-  const fromBlob = torch.maker(
-    'aoti_torch_create_tensor_from_blob',
-    'void*',
-    ...LAYOUT,
-    'int64',
-    'int32',
-    'int32',
-    'int32',
-  );
-  const [copy, zero, to] = [torch.function('copy_'), torch.function('zero_'), torch.function('to.dtype')];
+  const empty = torch.maker('aoti_torch_empty_strided', ...LAYOUT, ...PLACE);
+  const pinned = torch.maker('aoti_torch_empty_strided_pinned', ...LAYOUT, ...PLACE);
+  const fromBlob = torch.maker('aoti_torch_create_tensor_from_blob', 'void*', ...LAYOUT, 'int64', ...PLACE);
+  const copyInto = torch.procedure('aoti_torch_copy_', 'uint64', 'uint64', 'int32');
+  const zero = torch.procedure('aoti_torch_zero_', 'uint64');
+  const dtypeOf = torch.getter('get_dtype');
 
-  const allocate = (shape: Shape, dtype: number): Tensor => empty(...rowMajor(shape), dtype, device, 0);
-  const borrow = (data: Float32Array | Int32Array, shape: Shape): Tensor =>
-    fromBlob(pin(data), ...rowMajor(shape), 0, data instanceof Int32Array ? int32 : float32, host, 0);
+  const allocate = (shape: Shape, dtype: number, make = empty, place = device): Tensor =>
+    make(shape, shape.length, shape, rowMajorStrides(shape), dtype, place, 0);
+  const copy = (target: Tensor, source: Tensor, { waiting = true } = {}): Tensor => {
+    copyInto(target.handle, source.handle, Number(!waiting));
+    return target;
+  };
+  const borrow = (data: Float32Array | Int32Array, shape: Shape): Tensor => {
+    const dtype = data instanceof Int32Array ? int32 : float32;
+    return fromBlob(shape, pin(data), shape.length, shape, rowMajorStrides(shape), 0, dtype, host, 0);
+  };
   const upload = (data: Float32Array | Int32Array, shape: Shape, dtype: number): Tensor => {
-    if (deviceType !== 'cuda') return copy(allocate(shape, dtype), borrow(data, shape), false);
+    if (torch.deviceType !== 'cuda') return copy(allocate(shape, dtype), borrow(data, shape));
     // Only a copy from pinned memory lets the host go on while the card is still busy.
-    const staged = copy(pinned(...rowMajor(shape), dtype, host, 0), borrow(data, shape), false);
-    return copy(allocate(shape, dtype), staged, true);
+    const staged = copy(allocate(shape, dtype, pinned, host), borrow(data, shape));
+    return copy(allocate(shape, dtype), staged, { waiting: false });
   };
 
   return {
-    dtypes,
+    bf16,
+    copy,
+    emptyLike: (model, shape) => allocate(shape, dtypeOf(model)),
     floats: (data, shape, precision = 'compute') => upload(data, shape, dtypes[precision]),
-    indices: (data) => upload(data, [data.length], int64),
-    int32s: (data) => upload(data, [data.length], int32),
-    zeros: (shape, precision = 'compute') => zero(allocate(shape, dtypes[precision])),
-    cast: (x, precision) => (bf16 ? to(x, dtypes[precision], false, false) : x),
+    indices: (data) => upload(data, [data.length], indexType),
+    zeros(shape, precision = 'compute') {
+      const tensor = allocate(shape, dtypes[precision]);
+      zero(tensor.handle);
+      return tensor;
+    },
+    cast: (x, precision) =>
+      dtypeOf(x) === dtypes[precision] ? x : copy(allocate(x.shape, dtypes[precision]), x),
     read(x) {
       const data = new Float32Array(sizeOf(x.shape));
-      copy(borrow(data, x.shape), x, false);
+      copy(borrow(data, x.shape), x);
       return data;
     },
-    copy: (target, source) => copy(target, source, false),
   };
 }

@@ -41,7 +41,7 @@ export class TorchWeights implements WeightStore {
   constructor(torch: Libtorch, memory: TorchMemory, layout: WeightLayout[]) {
     this.#memory = memory;
     this.#layout = layout;
-    this.#valueBuffer = memory.dtypes.compute === memory.dtypes.full ? 'weight' : 'value';
+    this.#valueBuffer = memory.bf16 ? 'value' : 'weight';
     this.#ops = {
       copyAll: torch.op('_foreach_copy_', 0),
       adamW: torch.op('_fused_adamw_', 0),

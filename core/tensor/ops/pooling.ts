@@ -1,0 +1,49 @@
+import { backend, type Differentiable } from '../backend.ts';
+import { op } from '../tape.ts';
+import type { Tensor } from '../tensor.ts';
+import { constant, indices, matmul } from './basic.ts';
+import type { Groups } from './groups.ts';
+
+/** The largest value of each column within each group: [rows, width] → [groups, width]. */
+export function groupMax(groups: Groups): (x: Tensor) => Tensor {
+  // Padding repeats a real row, so it cannot change a maximum.
+  const table = backend.reshape(indices(groups.padded()), [groups.count, groups.longest]);
+  const kernel = backend.fused.groupMax ?? composedGroupMax(indices(groups.map((group) => group)));
+  return (x) => op([x], () => kernel(x, table));
+}
+
+function composedGroupMax(owners: Tensor): (x: Tensor, table: Tensor) => Differentiable {
+  const { add, divide, gather, max, multiply, reshape, scatterAdd, sign, subtract } = backend;
+  return (x, table) => {
+    const padded = reshape(gather(x, reshape(table, [table.rows * table.width])), [...table.shape, x.width]);
+    const value = reshape(max(padded, 1), [table.rows, x.width]);
+    return {
+      value,
+      saved: [x, value, owners],
+      pullback(gradient) {
+        const isLargest = add(sign(subtract(x, gather(value, owners))), 1);
+        const share = divide(gradient, scatterAdd(isLargest, owners, value.rows));
+        return [multiply(isLargest, gather(share, owners))];
+      },
+    };
+  };
+}
+
+export interface Membership {
+  /** [rows, width] → [groups, width] */
+  mean(x: Tensor): Tensor;
+  /** [groups, width] → [rows, width]: each row gets its group's. */
+  spread(x: Tensor): Tensor;
+}
+
+/** For a few long groups. Products with a [rows, groups] matrix spare a card from adding many rows to one place. */
+export function membership(groups: Groups): Membership {
+  const owners = indices(groups.map((group) => group));
+  const matrix = (weightOf: (length: number) => number): Tensor => {
+    const diagonal = new Float32Array(groups.count ** 2);
+    groups.lengths.forEach((length, group) => (diagonal[group * (groups.count + 1)] = weightOf(length)));
+    return backend.gather(constant(diagonal, [groups.count, groups.count]), owners);
+  };
+  const [members, shares] = [matrix(() => 1), matrix((length) => 1 / length)];
+  return { mean: (x) => matmul(shares, x, { transposeA: true }), spread: (x) => matmul(members, x) };
+}
