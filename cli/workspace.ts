@@ -6,7 +6,7 @@ import { Workspace } from '../core/store/workspace.ts';
 
 /** The folder that `--workspace` or `SPANLAB_HOME` names. */
 export function workspacePath(command: Command): string {
-  return resolve(command.optsWithGlobals().workspace ?? defaultWorkspace());
+  return resolve(command.optsWithGlobals().workspace || defaultWorkspace());
 }
 
 /** Opens the command's workspace, with its runs brought up to date. It closes when the process ends. */

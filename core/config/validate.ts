@@ -1,7 +1,7 @@
 import { LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, UserError } from '../errors.ts';
-import { isMapping, keysOf, shapeOf } from './describe.ts';
+import { isMapping, keysOf, type Shape, shapeOf } from './describe.ts';
 import { nearest } from './nearest.ts';
 import { type Config, configSchema } from './schema.ts';
 
@@ -13,7 +13,7 @@ export interface Issue {
   message: string;
 }
 
-/** Reads YAML, and so JSON. A key with no value counts as absent. */
+/** Reads YAML, and so JSON. */
 export function parseSettings(text: string, source: string): unknown {
   if (text.length > MAX_SETTINGS_LENGTH) {
     throw new UserError(`${source} is too large to be settings. The limit is 1 MB.`);
@@ -27,10 +27,13 @@ export function parseSettings(text: string, source: string): unknown {
   const [fault] = document.errors;
   if (fault) {
     const { line } = lineCounter.linePos(fault.pos[0]);
-    throw new UserError(`${source}, line ${line}, is not valid YAML or JSON: ${fault.message}.`);
+    const hint = text.includes('\u00A0')
+      ? ' It has no-break spaces, as pasted text often does. Retype them.'
+      : '';
+    throw new UserError(`${source}, line ${line}, is not valid YAML or JSON: ${fault.message}.${hint}`);
   }
   try {
-    return document.toJS({ reviver: (_, value) => value ?? undefined });
+    return document.toJS();
   } catch (error) {
     throw new UserError(`${source} is not valid YAML or JSON: ${messageOf(error)}.`);
   }
@@ -54,12 +57,13 @@ const KINDS: Record<string, string> = {
 };
 
 function shown(value: unknown): string {
+  if (value === null) return 'an empty value';
   if (isMapping(value)) return 'a section';
   if (Array.isArray(value)) return 'a list';
-  return typeof value === 'string' ? `"${value.slice(0, 80)}"` : String(value);
+  return typeof value === 'number' ? String(value) : JSON.stringify(value).slice(0, 80);
 }
 
-function explain(issue: z.core.$ZodIssue, within: PropertyKey[], validKeys: () => string[]): Issue[] {
+function explain(issue: z.core.$ZodIssue, within: PropertyKey[], validKeys: string[]): Issue[] {
   const parts = [...within, ...issue.path];
   const path = parts.join('.');
   const expected = (what: string | undefined, found: unknown): Issue[] => [
@@ -72,7 +76,7 @@ function explain(issue: z.core.$ZodIssue, within: PropertyKey[], validKeys: () =
     case 'unrecognized_keys':
       return issue.keys.slice(0, 20).map((key) => {
         const typed = [...parts, key].join('.');
-        const meant = nearest(typed, validKeys());
+        const meant = nearest(typed, validKeys);
         const advice =
           meant === typed ? 'Write each part of a dotted key as a section.' : `Did you mean ${meant}?`;
         return { path: typed, message: `Unknown key. ${advice}` };
@@ -90,11 +94,26 @@ function explain(issue: z.core.$ZodIssue, within: PropertyKey[], validKeys: () =
   return [{ path, message: issue.message.replace(/\.?$/, '.') }];
 }
 
+/** An empty section or optional key counts as absent. `dropout: null` does not: it could mean none, or the default. */
+function withoutBlanks(section: unknown, keys: Map<string, Shape>, prefix = ''): unknown {
+  if (!isMapping(section)) return section;
+  const entries = Object.entries(section).flatMap(([name, value]) => {
+    const shape = keys.get(prefix + name);
+    if (!shape) return [[name, value]];
+    const isBlank =
+      value === null && (shape.default === undefined || shape.default === '' || isMapping(shape.default));
+    return isBlank ? [] : [[name, withoutBlanks(value, keys, `${prefix}${name}.`)]];
+  });
+  return Object.fromEntries(entries);
+}
+
 function check<Value>(schema: z.ZodType<Value>, raw: unknown): { value: Value } | { issues: Issue[] } {
-  const { data, error } = schema.safeParse(raw, { reportInput: true });
+  const asWritten = schema.safeParse(raw);
+  if (asWritten.success) return { value: asWritten.data };
+  const keys = keysOf(shapeOf(schema), raw);
+  const { data, error } = schema.safeParse(withoutBlanks(raw, keys), { reportInput: true });
   if (!error) return { value: data };
-  const validKeys = (): string[] => [...keysOf(shapeOf(schema), raw).keys()];
-  return { issues: error.issues.flatMap((issue) => explain(issue, [], validKeys)) };
+  return { issues: error.issues.flatMap((issue) => explain(issue, [], [...keys.keys()])) };
 }
 
 /** The value with its defaults, or a `UserError` that names each key at fault. */

@@ -7,8 +7,8 @@ import { activeRuns, findRun, updateRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { readEventLog } from './event-log.ts';
 import { diskUse, folderGone, trainerOutput } from './files.ts';
-import type { Run } from './run.ts';
-import { type Ending, isPlaced, loadRunner, type PlacedRun, type Whereabouts } from './runner.ts';
+import { isPlaced, type PlacedRun, type Run } from './run.ts';
+import { type Ending, loadRunner, type Whereabouts } from './runner.ts';
 
 /** Copies a finished run's predictions into the store, where they outlast its files. */
 export function storePredictions(workspace: Workspace, run: Run): void {

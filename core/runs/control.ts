@@ -4,8 +4,8 @@ import { UserError } from '../errors.ts';
 import { activeRuns, endOfQueue, getRun, removeRun, updateRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { checkFolder, diskUse } from './files.ts';
-import { isActive, isResumable, type Run, type RunnerName } from './run.ts';
-import { isPlaced, isWaiting, loadRunner } from './runner.ts';
+import { isActive, isPlaced, isResumable, isWaiting, type Run, type RunnerName } from './run.ts';
+import { loadRunner } from './runner.ts';
 
 /** Queues a stopped run again, to go on from its checkpoint. One that is active or finished stays as it is. */
 export function resumeRun(workspace: Workspace, id: string, runner?: RunnerName): void {

@@ -6,8 +6,8 @@ import { activeRuns } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { catchUp } from './catch-up.ts';
 import { takeLock } from '../lock.ts';
-import type { Run } from './run.ts';
-import { isWaiting, loadRunner } from './runner.ts';
+import { isWaiting, type Run } from './run.ts';
+import { loadRunner } from './runner.ts';
 
 /** How long a host rests between calls of `advanceQueue`. */
 export const QUEUE_INTERVAL_MS = 250;

@@ -94,6 +94,17 @@ export function isActive({ status }: Pick<Run, 'status'>): boolean {
   return status === 'queued' || status === 'running';
 }
 
+export type PlacedRun = Run & { placement: Placement };
+
+export function isPlaced(run: Run): run is PlacedRun {
+  return run.placement !== null;
+}
+
+/** Whether the run is in the queue, and no runner has taken it yet. */
+export function isWaiting(run: Run | undefined): boolean {
+  return run?.status === 'queued' && run.placement === null;
+}
+
 export function isResumable(run: Pick<Run, 'status'>): boolean {
   return !isActive(run) && run.status !== 'finished';
 }

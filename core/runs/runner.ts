@@ -1,7 +1,5 @@
 import type { Workspace } from '../store/workspace.ts';
-import type { Placement, Run, RunnerName, Status } from './run.ts';
-
-export type PlacedRun = Run & { placement: Placement };
+import type { PlacedRun, Run, RunnerName, Status } from './run.ts';
 
 /** How a trainer ended as far as its runner knows. What the trainer itself logged counts for more. */
 export interface Ending {
@@ -29,13 +27,4 @@ const RUNNER_FILES: Record<RunnerName, () => Promise<{ runner: Runner }>> = {
 
 export async function loadRunner(name: RunnerName): Promise<Runner> {
   return (await RUNNER_FILES[name]()).runner;
-}
-
-export function isPlaced(run: Run): run is PlacedRun {
-  return run.placement !== null;
-}
-
-/** Whether the run is in the queue, and no runner has taken it yet. */
-export function isWaiting(run: Run | undefined): boolean {
-  return run?.status === 'queued' && run.placement === null;
 }

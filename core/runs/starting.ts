@@ -6,8 +6,7 @@ import { findRun, updateRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { readEventLog } from './event-log.ts';
 import { checkFolder, controlFiles } from './files.ts';
-import type { Run } from './run.ts';
-import { isWaiting } from './runner.ts';
+import { isWaiting, type Run } from './run.ts';
 
 /** Changes a run that still waits, and says whether it did. The user may have paused or deleted it meanwhile. */
 export function updateIfWaiting(workspace: Workspace, id: string, fields: Partial<Run>): boolean {

@@ -46,6 +46,7 @@ describe('a fault names its key', () => {
     ['model.maxSpanWidth=wide', 'model.maxSpanWidth: Expected auto or a number, not "wide".'],
     ['model.blocks=8', 'model.blocks: Too big: expected number to be <=7.'],
     ['dataset.dev=dev.jsonl', 'dataset.train: Missing. It takes text.'],
+    ['model.wordDropout=null', 'model.wordDropout: Expected a number, not an empty value.'],
     ['encoder=', 'encoder: Missing. It takes text.'],
   ])('%s', (assignment, complaint) => {
     expect(complaints(assignment)).toEqual([complaint]);
@@ -54,6 +55,7 @@ describe('a fault names its key', () => {
   test('and bad YAML its line', () => {
     expect(() => parseSettings('seed: 1\nseed: 2', 'a.yaml')).toThrow(/a\.yaml, line 2.*unique/);
     expect(() => parseSettings('model:\n\ttype: span', 'a.yaml')).toThrow(/line 2.*Tabs/);
+    expect(() => parseSettings('a:\u00A01\nb: 2', 'a.yaml')).toThrow('no-break spaces');
     expect(() => parseSettings('#'.repeat(2e6), 'a.yaml')).toThrow('The limit is 1 MB');
     expect(() => parseSettings('['.repeat(5000), 'a.yaml')).toThrow('is not valid YAML');
     expect(() => applySets(MINIMAL, ['seed'])).toThrow('--set takes path=value');
