@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { cp, realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { type PackContext, Arch } from 'electron-builder';
+import { type AfterPackContext, Arch } from 'electron-builder';
 import { ensureNode } from '../bin/node.js';
 import { runTool } from '../core/install/tools.ts';
 import { build } from './build.ts';
 
-export async function beforePack({ electronPlatformName, arch }: PackContext): Promise<void> {
+export async function beforePack({ electronPlatformName, arch }: AfterPackContext): Promise<void> {
   if (electronPlatformName !== process.platform || Arch[arch] !== process.arch) {
     throw new Error(
       `The app carries this machine's Node and native modules, so build it on ${electronPlatformName} ${Arch[arch]}.`,
@@ -17,7 +17,7 @@ export async function beforePack({ electronPlatformName, arch }: PackContext): P
 }
 
 /** Trainers crash in Electron's own binary, so the app brings a real Node, with the libraries that came with it. */
-export async function afterPack({ packager, appOutDir }: PackContext): Promise<void> {
+export async function afterPack({ packager, appOutDir }: AfterPackContext): Promise<void> {
   const node = await realpath(await ensureNode());
   const home = process.platform === 'win32' ? dirname(node) : dirname(dirname(node));
   const loaded = await runTool(node, ['--print', 'process.report.getReport().sharedObjects.join("\\n")']);

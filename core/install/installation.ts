@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, globSync, readFileSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf, UserError } from '../errors.ts';
@@ -114,7 +114,11 @@ export async function install(
       onProgress?.(progress);
     });
   } catch (cause) {
-    const where = existsSync(log) ? `The log is ${log}` : 'SPANLAB_CACHE moves the cache to another folder.';
+    const logged = await appendFile(log, `${messageOf(cause)}\n`).then(
+      () => true,
+      () => false,
+    );
+    const where = logged ? `The log is ${log}` : 'SPANLAB_CACHE moves the cache to another folder.';
     throw new UserError(`${recipe.title} could not be installed. ${messageOf(cause)}\n${where}`, { cause });
   }
 }

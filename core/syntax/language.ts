@@ -1,8 +1,8 @@
 import type { Sentence } from '../corpus/sentence.ts';
 
 const SAMPLE_SENTENCES = 2000;
-/** They make up a tenth or more of English prose, and next to nothing of other languages. */
-const ENGLISH_WORDS = /^(the|of|and|with|that|this|from|are|by|it|you)$/i;
+/** They make up about a tenth of English prose, and next to nothing of other languages. */
+const ENGLISH_WORDS = /^(the|and|with|that|this|from|which|were|it|you)$/i;
 /** Fewer words than this say nothing of their language. */
 const ENOUGH_WORDS = 500;
 

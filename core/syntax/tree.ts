@@ -18,7 +18,9 @@ export function treeProblem(heads: number[], length: number, wordStarts?: number
     return `the tree has a cycle through token ${looping} (heads count from 0, and the root has -1)`;
   }
   if (!wordStarts) return undefined;
-  const rising = wordStarts.every((start, word) => word === 0 || start > wordStarts[word - 1]!);
+  const rising = wordStarts.every(
+    (start, word) => Number.isInteger(start) && start > (wordStarts[word - 1] ?? -1),
+  );
   if (wordStarts[0] !== 0 || !rising || wordStarts.at(-1)! >= length) {
     return `wordStarts must rise from 0 and stay below ${length}`;
   }

@@ -51,11 +51,11 @@ export async function ensureTorch(options: InstallOptions & { gpu: boolean }): P
   const found = findTorch(gpu);
   if (found && !force) return found;
 
-  const setUp = async (build: (site: Site) => Promise<Manifest>): Promise<TorchRuntime> => {
+  const setUp = async (title: string, build: (site: Site) => Promise<Manifest>): Promise<TorchRuntime> => {
     const name = folderName(gpu);
     const outdated = findInstalled(name) !== undefined && !findTorch(gpu);
     const { entry, version } = await install(
-      { name, title: 'PyTorch', build, verify: (_staged, env) => verifyBuild('torch', needsCuda(gpu), env) },
+      { name, title, build, verify: (_staged, env) => verifyBuild('torch', needsCuda(gpu), env) },
       { onProgress, force: force || outdated },
     );
     return { libraryFolder: dirname(entry), version };
@@ -64,16 +64,13 @@ export async function ensureTorch(options: InstallOptions & { gpu: boolean }): P
   const own = await findOwnTorch(gpu);
   if (own) {
     try {
-      return await setUp(async () => own);
+      return await setUp(`The PyTorch in ${dirname(own.entry)}`, async () => own);
     } catch (error) {
       if (process.env.SPANLAB_PYTHON) throw error;
-      onProgress?.({
-        task: `The PyTorch in ${dirname(own.entry)} does not work here`,
-        line: messageOf(error),
-      });
+      onProgress?.({ task: `Falling back on PyTorch ${VERSION}`, line: messageOf(error) });
     }
   }
-  return setUp((site) => fetchTorch(site, gpu));
+  return setUp(`PyTorch ${VERSION}`, (site) => fetchTorch(site, gpu));
 }
 
 function isNewEnough(version: string): boolean {

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { listCards } from '../../../../core/tensor/install/cards.ts';
+import { fakeProgram, useEmptyCache } from '../../install/fixtures.ts';
+
+const ROWS = [
+  '0, GPU-aaaa-1111, 15360, 3, 535.183.01, 7.5, Tesla T4',
+  '1, GPU-bbbb-2222, 81559, 1024, 535.183.01, 9.0, NVIDIA H100 80GB HBM3',
+  '2, GPU-cccc-3333, [N/A], [N/A], 535.183.01, 12.1, NVIDIA GB10',
+];
+const withCards = () => fakeProgram(useEmptyCache(), 'nvidia-smi', `printf '${ROWS.join('\\r\\n')}\\n'`);
+
+test('it reads what nvidia-smi prints', async () => {
+  withCards();
+  const [, h100, shared] = await listCards(null);
+  expect(h100).toEqual({
+    index: 1,
+    uuid: 'GPU-bbbb-2222',
+    name: 'NVIDIA H100 80GB HBM3',
+    memoryBytes: 81_559 * 2 ** 20,
+    usedBytes: 2 ** 30,
+    driver: '535.183.01',
+    computeCapability: 9,
+  });
+  expect(shared).toMatchObject({ memoryBytes: 0, computeCapability: 12.1 });
+});
+
+test.each([
+  ['2,0', ['GPU-cccc-3333', 'GPU-aaaa-1111']],
+  ['GPU-bb, 1', ['GPU-bbbb-2222']],
+  ['0,-1,1', ['GPU-aaaa-1111']],
+  ['MIG-dddd', ['MIG-dddd']],
+  ['', []],
+  ['7', []],
+])('CUDA_VISIBLE_DEVICES="%s" leaves %j', async (choice, uuids) => {
+  withCards();
+  expect((await listCards(choice)).map(({ uuid }) => uuid)).toEqual(uuids);
+});
+
+test('a driver that does not work gives no cards', async () => {
+  fakeProgram(useEmptyCache(), 'nvidia-smi', 'echo "NVIDIA-SMI has failed"; exit 9');
+  expect(await listCards(null)).toEqual([]);
+});
