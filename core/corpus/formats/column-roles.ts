@@ -8,6 +8,8 @@ export interface Roles {
   width: number;
   /** Whether the first column numbers the tokens of each sentence. */
   numbered: boolean;
+  /** Whether tabs separate the fields, so that a token or a type may have spaces in it. */
+  tabbed: boolean;
   /** Whether a spreadsheet has put fields in quotes. */
   quoted: boolean;
   token: number;
@@ -28,13 +30,11 @@ export function splitAtSpaces(line: string): string[] {
   return line.split(/[ \t]+/).filter(Boolean);
 }
 
-/** Where tabs separate the fields, a token or a type may have spaces in it. */
-export function fieldsOf(line: string): string[] {
-  const fields = line
+export function splitAtTabs(line: string): string[] {
+  return line
     .split('\t')
     .map((field) => field.replaceAll(/^ +|(?<! ) +$/g, ''))
     .filter(Boolean);
-  return fields.length > 1 ? fields : splitAtSpaces(line);
 }
 
 export function unquote(field: string): string {
@@ -111,14 +111,22 @@ function countsOf<T>(values: T[]): [value: T, count: number][] {
   );
 }
 
-function firstRows(file: CorpusFile): string[][] {
+function firstRows(file: CorpusFile): { rows: string[][]; tabbed: boolean } {
   const lines = linesOf(file)
     .map(([line]) => line)
     .filter((line) => /\S/.test(line) && !DOCUMENT_START.test(line))
     .take(SAMPLE_ROWS)
     .toArray();
   const uncommented = lines.filter((line) => !/^\s*"?#/.test(line));
-  return (uncommented.length > 0 ? uncommented : lines).map(fieldsOf);
+  const splits = (uncommented.length > 0 ? uncommented : lines).map(
+    (line) => [splitAtTabs(line), splitAtSpaces(line)] as const,
+  );
+  const tabbed =
+    splits.filter(([atTabs, atSpaces]) => atTabs.length === atSpaces.length).length >= splits.length / 4;
+  return {
+    rows: splits.map(([atTabs, atSpaces]) => (tabbed && atTabs.length > 1 ? atTabs : atSpaces)),
+    tabbed,
+  };
 }
 
 /** Leaves out the columns that hold something else than entities, unless they are all that there is. */
@@ -135,7 +143,7 @@ function entityColumns(candidates: Column[]): Column[] {
 /** Works out the roles from the first rows, or finds that this is no file of columns. */
 export function rolesOf(file: CorpusFile): Roles | undefined {
   const { tagColumns, tokenColumn, forPrediction, format } = file.options;
-  const written = firstRows(file);
+  const { rows: written, tabbed } = firstRows(file);
   const quoted = isQuoted(written.flat());
   const rows = quoted ? written.map((row) => row.map(unquote)) : written;
   const width = countsOf(rows.map(({ length }) => length)).sort(([, a], [, b]) => b - a)[0]?.[0] ?? 0;
@@ -164,6 +172,7 @@ export function rolesOf(file: CorpusFile): Roles | undefined {
   return {
     width,
     numbered: first === 1 && token > 0,
+    tabbed,
     quoted,
     token,
     tags,

@@ -3,7 +3,7 @@ import { quote } from '../problems.ts';
 import type { Sentence } from '../sentence.ts';
 import { linesOf } from '../source.ts';
 import { decodeTags, parseCell, type Cell } from '../tags.ts';
-import { DOCUMENT_START, fieldsOf, rolesOf, splitAtSpaces, unquote, type Roles } from './column-roles.ts';
+import { DOCUMENT_START, rolesOf, splitAtSpaces, splitAtTabs, unquote, type Roles } from './column-roles.ts';
 
 interface Row {
   token: string;
@@ -37,14 +37,19 @@ function parseFields(written: string[], { width, numbered, quoted, token, tags, 
 
 function parseLine(line: string, roles: Roles): Parsed {
   if (/^# [^\t]+ = /.test(line)) return { fault: 'A comment belongs before its sentence.' };
-  const fields = fieldsOf(line);
   // In files of characters, a space in the text is a token, and its line looks like one without a token.
   const gap = roles.token === 0 ? /^[ \t]/ : /^\S+(\t *\t| {3})/;
-  if (fields.length === roles.width - 1 && gap.test(line)) fields.splice(roles.token, 0, ' ');
-  const parsed = parseFields(fields, roles);
-  if ('token' in parsed && fields.length >= roles.width) return parsed;
-  const atSpaces = parseFields(splitAtSpaces(line), roles);
-  return 'token' in atSpaces ? atSpaces : parsed;
+  const parse = (fields: string[]): Parsed => {
+    const lacksToken = fields.length === roles.width - 1 && gap.test(line);
+    return parseFields(lacksToken ? fields.toSpliced(roles.token, 0, ' ') : fields, roles);
+  };
+  const [atTabs, atSpaces] = [splitAtTabs(line), splitAtSpaces(line)];
+  const [first, second] =
+    roles.tabbed && atTabs.length >= roles.width ? [atTabs, atSpaces] : [atSpaces, atTabs];
+  const parsed = parse(first);
+  if ('token' in parsed) return parsed;
+  const other = parse(second);
+  return 'token' in other ? other : parsed;
 }
 
 function isHeading(line: string): boolean {

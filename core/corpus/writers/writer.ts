@@ -1,4 +1,5 @@
 import type { Sentence } from '../sentence.ts';
+import { BLANK } from '../text/words.ts';
 
 /** Tells the user of one more thing, of a kind such as `discontinuous entities were left out`. */
 export type OnLoss = (kind: string) => void;
@@ -14,9 +15,11 @@ export interface Writer {
   ): Iterable<[path: string, text: Iterable<string>]>;
 }
 
-/** Formats that separate things by white space cannot have any inside them. */
+const UNWRITABLE = new RegExp(String.raw`[\s\0]|^${BLANK}|${BLANK}$`, 'gv');
+
+/** Formats that separate things by white space cannot have any inside them, nor an invisible edge. */
 export function withoutSpaces(text: string, what: 'tokens' | 'type names', onLoss: OnLoss): string {
-  const written = text.replaceAll(/[\s\0]/g, '_') || '_';
-  if (written !== text) onLoss(`${what} are empty or hold white space, and were written with "_"`);
+  const written = text.replaceAll(UNWRITABLE, '_') || '_';
+  if (written !== text) onLoss(`${what} are empty or hold blank characters, and were written with "_"`);
   return written;
 }

@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRouterClient } from '@orpc/server';
+import { expect, test } from 'vitest';
+import { router } from '../../core/api/router.ts';
+import { loadModel, readSentences } from '../../core/index.ts';
+import { bundledPath } from '../../core/paths.ts';
+import { inspectSentence } from '../../core/prediction/client.ts';
+import { withPredictions } from '../../core/prediction/record.ts';
+import { fileOf, jsonLines } from '../core/corpus/fixtures.ts';
+import { Lab, scratchFolder, sets } from './lab.ts';
+
+const TEST_SET = bundledPath('experiments', 'sample', 'test.jsonl');
+const ONE_THREAD = ['--threads', '1', '--device', 'cpu'];
+const spans = (sentences) =>
+  sentences.map(({ entities }) => entities.map(({ start, end, type }) => `${start},${end} ${type}`).sort());
+
+test('character offsets count code points', () => {
+  const { entities } = withPredictions({ tokens: ['😀', '𠮷田', 'Ada'], text: '😀 𠮷田 Ada', entities: [] }, [
+    { start: 1, end: 3, type: 'PER', score: 1 },
+  ]);
+  expect(entities).toMatchObject([{ text: '𠮷田 Ada', charStart: 2, charEnd: 8 }]);
+});
+
+test('a trained model predicts from the command line, the API and a program, and after export', async () => {
+  const lab = new Lab();
+  const trained = await lab.json(
+    'train',
+    'sample-span',
+    ...sets('threads=1', 'device=cpu', 'training.epochs=3', 'name=<b>*mine*'),
+  );
+  const gold = await readSentences(TEST_SET);
+  const text = gold
+    .slice(0, 20)
+    .map(({ tokens }) => `😀\u200B ${tokens.join(' ')}\r\n`)
+    .join('');
+
+  // A corpus gives what training gave.
+  const onCorpus = await lab.json('predict', trained.run, TEST_SET, ...ONE_THREAD);
+  expect(spans(onCorpus)).toEqual(
+    spans(await readSentences(lab.workspace.runFolder(trained.run).predictions('test'))),
+  );
+
+  // Standard input is answered while it is still open.
+  const { child, ended } = lab.start('predict', trained.run, '--layout', 'lines', ...ONE_THREAD);
+  child.stdin.write(text);
+  await once(child.stdout, 'readable');
+  child.stdin.end();
+  const onText = (await ended).stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const found = onText.flatMap(({ entities, textStart }) =>
+    entities.map((entity) => ({ ...entity, textStart })),
+  );
+  expect([onText.length, found.length > 10]).toEqual([20, true]);
+  for (const { text: words, textStart, charStart, charEnd, score } of found) {
+    expect(
+      Array.from(text)
+        .slice(textStart + charStart, textStart + charEnd)
+        .join(''),
+    ).toBe(words);
+    expect(score > 0 && score <= 1).toBe(true);
+  }
+
+  const api = createRouterClient(router, { context: { workspace: lab.workspace } });
+  const updates = await Array.fromAsync(await api.predict.text({ run: trained.run, text, layout: 'lines' }));
+  expect(spans((updates.at(-1) as { result: unknown }).result)).toEqual(spans(onText));
+  const { sentence, inspection } = await inspectSentence(lab.workspace.runFolder(trained.run).model, {
+    text: 'Ada left. Bob came.',
+  });
+  expect(sentence.tokens).toHaveLength(6);
+  expect(inspection).toMatchObject({ model: 'span', probabilities: { data: expect.any(Float32Array) } });
+
+  // The export needs neither the run nor its workspace.
+  const folder = join(scratchFolder(), 'my model');
+  await lab.json('export', trained.run, folder);
+  expect(await lab.error('export', trained.run, folder)).toContain('not an empty folder');
+  const card = readFileSync(join(folder, 'README.md'), 'utf8');
+  expect(card).toContain(String.raw`# \<b\>\*mine\*`);
+  expect(card).toContain(`| ${(100 * trained.test.f1).toFixed(2)} |`);
+  rmSync(lab.workspace.runFolder(trained.run).model, { recursive: true });
+  expect(await lab.error('predict', trained.run, TEST_SET)).toContain('has no model');
+  expect(await new Lab().json('predict', folder, TEST_SET, ...ONE_THREAD)).toEqual(onCorpus);
+
+  using model = await loadModel(folder, { threads: 1, device: 'cpu' });
+  expect(spans(await model.predict(text, { layout: 'lines' }))).toEqual(spans(onText));
+  const long = Array.from({ length: 2427 }, (_, index) => gold[0]!.tokens[index % gold[0]!.tokens.length]!);
+  const [empty, whole] = await model.predictSentences([{ tokens: [] }, { tokens: long }]);
+  expect([empty!.entities, whole!.entities.at(-1)!.end > 2300]).toEqual([[], true]);
+
+  // What can be read is predicted, and the rest fails the command.
+  const broken = await lab.start('predict', folder, fileOf(`${jsonLines(gold[0])}{oops\n`), ...ONE_THREAD)
+    .ended;
+  expect(broken).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('"tokens"'),
+    stderr: expect.stringContaining('line 2'),
+  });
+});

@@ -1,0 +1,74 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { readSentences } from '../../../core/corpus/read.ts';
+import { readInput } from '../../../core/corpus/stream.ts';
+import { PLAIN_STYLE } from '../../../core/corpus/text-style.ts';
+import { fileOf, folderOf, jsonLines } from './fixtures.ts';
+
+async function inputOf(path, options = {}) {
+  const problems: unknown[] = [];
+  const batches = await Array.fromAsync(
+    readInput(path, {
+      forPrediction: PLAIN_STYLE,
+      onProblem: (problem) => problems.push(problem),
+      ...options,
+    }),
+  );
+  const sentences = batches.flat();
+  return { batches, sentences, problems, lines: sentences.map(({ tokens }) => tokens.join(' ')) };
+}
+
+test.each([
+  ['B-cells divide fast', 'B-cells divide fast'],
+  ['They came.\n1,000 people\n', 'They came . | 1,000 people'],
+  ['[1] Ada left', '[ 1 ] Ada left'],
+  ['{x} is a set', '{ x } is a set'],
+  ['', ''],
+])('%j is raw text', async (text, expected) => {
+  expect((await inputOf(fileOf(text))).lines.join(' | ')).toBe(expected);
+});
+
+test.each([
+  ['columns', (index) => `Zoë${index}\tB-PER\r\n北\tO\r\n\r\n`],
+  [
+    'JSON lines',
+    (index) => jsonLines({ tokens: [`Zoë${index}`, '北'], entities: [{ start: 0, end: 1, type: 'PER' }] }),
+  ],
+])('%s come in several batches, and as they do when read whole', async (_, record) => {
+  const path = fileOf(gzipSync(Array.from({ length: 6000 }, (_item, index) => record(index)).join('')));
+  const { batches, sentences } = await inputOf(path);
+  expect(batches.length).toBeGreaterThan(2);
+  expect(sentences).toEqual(await readSentences(path));
+});
+
+test('a broken record late in a stream is named by its line', async () => {
+  const { problems, sentences } = await inputOf(
+    fileOf(`${jsonLines({ tokens: ['a'.repeat(99)] }).repeat(2000)}{oops\n`),
+  );
+  expect(sentences).toHaveLength(2000);
+  expect(problems).toMatchObject([{ severity: 'error', record: 'line 2001' }]);
+});
+
+test("unlabelled texts are cut in the model's style, and tasks without an answer are kept", async () => {
+  const forPrediction = { ...PLAIN_STYLE, infixes: '-' };
+  expect((await inputOf(fileOf(jsonLines({ text: 'IL-2' })), { forPrediction })).lines).toEqual(['IL - 2']);
+  expect((await inputOf(fileOf(JSON.stringify([{ data: { text: 'Ada left' } }])))).lines).toEqual([
+    'Ada left',
+  ]);
+  expect((await inputOf(fileOf(jsonLines({ tokens: ['a'], ner_tags: [-1] })))).lines).toEqual(['a']);
+});
+
+test('flags overrule what the input looks like', async () => {
+  expect((await inputOf(fileOf('Ada\nleft\n\nBob\n'), { format: 'columns' })).lines).toEqual([
+    'Ada left',
+    'Bob',
+  ]);
+  expect((await inputOf(fileOf('Ada O\nBob O\n'), { text: true })).lines).toEqual(['Ada O', 'Bob O']);
+});
+
+test('a folder of texts has a document a file', async () => {
+  const { sentences } = await inputOf(
+    folderOf({ 'a.txt': 'Ada left the bank.', 'b.txt': 'Bob came in late.' }),
+  );
+  expect(sentences).toMatchObject([{ doc: 'a.txt', text: 'Ada left the bank.' }, { doc: 'b.txt' }]);
+});
