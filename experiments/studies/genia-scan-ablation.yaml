@@ -1,0 +1,8 @@
+description: What attention and its two prunings add on GENIA, with a small encoder.
+base: genia-scan-cpu
+variants:
+  - { name: Baseline, set: { model.variant: baseline } }
+  - { name: Attention, set: { model.variant: attention } }
+  - { name: Soft pruning, set: { model.variant: soft } }
+  - { name: Hard pruning, set: { model.variant: hard } }
+seeds: 3

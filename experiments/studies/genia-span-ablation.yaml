@@ -1,0 +1,7 @@
+description: What rotary positions and convolution blocks add on GENIA, with a small encoder.
+base: genia-span-cpu
+variants:
+  - { name: BAM, set: { model.variant: BAM } }
+  - { name: RoPE-BAM, set: { model.variant: RoPE-BAM } }
+  - { name: CBAM-RoPE-BAM, set: { model.variant: CBAM-RoPE-BAM } }
+seeds: 3

@@ -1,0 +1,102 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { openSafetensors } from '../../../core/encoder/safetensors.ts';
+import { rateFactor, Schedule } from '../../../core/training/schedule.ts';
+import { Lab, sets, SMALL } from '../../cli/lab.ts';
+
+const train = (lab, ...settings) => lab.json('train', 'sample-span', ...SMALL, ...sets(...settings));
+
+function eventsOf(lab, run, type) {
+  const lines = readFileSync(lab.workspace.runFolder(run).events, 'utf8').trim().split('\n');
+  return lines.map((line) => JSON.parse(line)).filter((event) => event.type === type);
+}
+
+test('the same seed gives the same run, and another seed another', async () => {
+  const lab = new Lab();
+  const resultsOf = async (seed) => lab.results((await train(lab, `seed=${seed}`, 'threads=2')).run);
+  const [first, again, other] = [await resultsOf(5), await resultsOf(5), await resultsOf(6)];
+  expect(again).toEqual(first);
+  expect(other.weights).not.toBe(first.weights);
+});
+
+test('accumulation is planned and recorded as one large batch', async () => {
+  const lab = new Lab();
+  const whole = await train(lab, 'training.batchSize=12');
+  const parts = await train(lab, 'training.batchSize=4', 'training.accumulation=3');
+  const [{ plan }] = eventsOf(lab, parts.run, 'started');
+  expect(plan).toMatchObject({ effectiveBatchSize: 12, stepsPerEpoch: 8, totalSteps: 16 });
+  expect(plan).toEqual(eventsOf(lab, whole.run, 'started')[0].plan);
+});
+
+test('the scores are those of the epoch that was best on dev, and patience ends the run', async () => {
+  const lab = new Lab();
+  const { run, dev } = await train(lab, 'training.epochs=60', 'training.patience=2', 'training.warmup=0');
+  const evaluations = eventsOf(lab, run, 'evaluated');
+  const best = evaluations.at(-3);
+  expect(evaluations.length).toBeLessThan(60);
+  expect(best.dev.f1).toBe(Math.max(...evaluations.map((evaluation) => evaluation.dev.f1)));
+  expect(best.dev).not.toEqual(evaluations.at(-1).dev);
+  expect(dev).toEqual(best.dev);
+  expect(lab.run(run).bestStep).toBe(best.step);
+  expect(existsSync(lab.workspace.runFolder(run).checkpoint)).toBe(false);
+});
+
+test('a loss that is not finite stops the run, names the batch and keeps the last good checkpoint', async () => {
+  const lab = new Lab();
+  const settings = sets('training.learningRate=1e30', 'training.checkpointMinutes=0');
+  const message = await lab.error('train', 'sample-span', ...SMALL, ...settings);
+  const [, step] = /not finite at step (\d+), on training sentences (\d+, ){7}\d+\./.exec(message);
+  const [run] = lab.runs();
+  expect(run.status).toBe('failed');
+  using checkpoint = openSafetensors(lab.workspace.runFolder(run.id).checkpoint);
+  expect(JSON.parse(checkpoint.metadata.standing).step).toBe(step - 1);
+  expect(checkpoint.names.filter((name) => !checkpoint.read(name).data.every(Number.isFinite))).toEqual([]);
+});
+
+test('a checkpoint of one engine goes on in the other', async () => {
+  const lab = new Lab();
+  const { child, ended } = lab.start(
+    'train',
+    'sample-span',
+    ...SMALL,
+    ...sets('engine=torch', 'training.epochs=12'),
+  );
+  const { id } = await lab.training(2);
+  child.kill('SIGINT');
+  await ended;
+  const { manifest } = lab.workspace.runFolder(id);
+  writeFileSync(manifest, readFileSync(manifest, 'utf8').replace('"torch"', '"tensorflow"'));
+  const resumed = await lab.json('resume', id);
+  const starts = eventsOf(lab, id, 'started');
+  expect(starts.map(({ engine }) => engine)).toEqual(['torch', 'tensorflow']);
+
+  const unbroken = await train(lab, 'engine=torch', 'training.epochs=12');
+  const lossAfterResume = ({ run }) => eventsOf(lab, run, 'step')[starts[1].step + 1].metrics.loss;
+  expect(lossAfterResume(resumed)).toBeCloseTo(lossAfterResume(unbroken), 4);
+});
+
+test('a run that asks for a GPU does not train on the CPU', async () => {
+  const lab = new Lab();
+  lab.env = { CUDA_VISIBLE_DEVICES: '' };
+  expect(await lab.error('train', 'sample-span', ...sets('device=gpu'))).toMatch(/GPU/);
+});
+
+test('each epoch sees every sentence once', async () => {
+  const count = fc.integer({ min: 1, max: 40 });
+  await fc.assert(
+    fc.property(count, count, fc.nat(), (sentences, batchSize, seed) => {
+      const schedule = new Schedule(sentences, { batchSize, accumulation: 2, epochs: 2 }, seed);
+      const steps = Array.from({ length: schedule.totalSteps }, (_, index) => index + 1);
+      for (const epoch of Object.values(Object.groupBy(steps, (step) => schedule.epochOf(step)))) {
+        const seen = epoch.flatMap((step) => schedule.membersOf(step));
+        expect(seen.toSorted((a, b) => a - b)).toEqual([...Array(sentences).keys()]);
+      }
+    }),
+    { seed: 1 },
+  );
+});
+
+test('the rate rises and then falls, and no step is wasted at 0', () => {
+  expect([1, 2, 3, 4, 5, 6].map((step) => rateFactor(step, 6, 1 / 3))).toEqual([0.5, 1, 1, 0.75, 0.5, 0.25]);
+});
