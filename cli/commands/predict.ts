@@ -7,7 +7,7 @@ import { statOf } from '../../core/corpus/source.ts';
 import { readInput, STANDARD_INPUT } from '../../core/corpus/stream.ts';
 import { LAYOUTS } from '../../core/corpus/text/sentence-ends.ts';
 import { UserError } from '../../core/errors.ts';
-import { ModelFolder } from '../../core/prediction/model-folder.ts';
+import { ModelFolder } from '../../core/models/model-folder.ts';
 import { Model } from '../../core/prediction/model.ts';
 import { engineOf, modelFolderOf } from '../../core/prediction/run-model.ts';
 import { RunFolder } from '../../core/training/run-folder.ts';

@@ -1,8 +1,8 @@
 import type { EncoderWindowView, FloatArray } from '../models/inspection.ts';
-import { filled, LayerNorm, Linear, normal } from '../models/layers.ts';
+import { filled, LayerNorm, Linear, normal } from '../tensor/layers.ts';
 import type { Pass } from '../models/model.ts';
-import type { Parameter, Parameters } from '../models/parameters.ts';
-import { readSquares } from '../models/squares.ts';
+import type { Parameter, Parameters } from '../tensor/parameters.ts';
+import { readSquares } from '../tensor/ops/squares.ts';
 import {
   add,
   fold,

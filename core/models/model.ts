@@ -1,7 +1,7 @@
 import type { ScoredEntity, Sentence } from '../corpus/sentence.ts';
 import type { Dropout, Tensor } from '../tensor/ops/index.ts';
 import type { Inspection } from './inspection.ts';
-import type { Parameters } from './parameters.ts';
+import type { Parameters } from '../tensor/parameters.ts';
 
 export interface Pass {
   dropout: Dropout;

@@ -1,6 +1,6 @@
 import { openSafetensors, writeSafetensors } from '../encoder/safetensors.ts';
 import { UserError } from '../errors.ts';
-import type { Parameters } from './parameters.ts';
+import type { Parameters } from '../tensor/parameters.ts';
 import type { Slot } from '../tensor/backend.ts';
 
 function entryName(slot: Slot, name: string): string {

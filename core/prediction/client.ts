@@ -5,7 +5,7 @@ import type { Sentence } from '../corpus/sentence.ts';
 import { sentenceOver } from '../corpus/text/passage.ts';
 import { wordSplitter } from '../corpus/text/words.ts';
 import type { Inspection } from '../models/inspection.ts';
-import { ModelFolder } from './model-folder.ts';
+import { ModelFolder } from '../models/model-folder.ts';
 import { Model, type TextOptions } from './model.ts';
 import type { PredictedSentence } from './record.ts';
 import { engineOf } from './run-model.ts';

@@ -8,7 +8,7 @@ import { listDatasets } from '../store/datasets.ts';
 import { getRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { modelCard } from './model-card.ts';
-import { ModelFolder } from './model-folder.ts';
+import { ModelFolder } from '../models/model-folder.ts';
 import { modelFolderOf } from './run-model.ts';
 
 /** Writes a run's best model, with its config and a model card, into a new folder. */

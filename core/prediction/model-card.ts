@@ -3,7 +3,7 @@ import { escapeMarkdown } from '../evaluation/formats.ts';
 import { typeScore, type Score } from '../evaluation/scores.ts';
 import { formatScore } from '../format.ts';
 import type { Run } from '../runs/run.ts';
-import type { ModelManifest } from './model-folder.ts';
+import type { ModelManifest } from '../models/model-folder.ts';
 
 const MODELS = { span: 'biaffine span model', scan: 'SCAN-Net' };
 

@@ -7,7 +7,7 @@ import type { Layout } from '../corpus/text/sentence-ends.ts';
 import { splitStream } from '../corpus/text/splitter.ts';
 import { UserError } from '../errors.ts';
 import type { Inspection } from '../models/inspection.ts';
-import { ModelFolder, type ModelManifest } from './model-folder.ts';
+import { ModelFolder, type ModelManifest } from '../models/model-folder.ts';
 import { withPredictions, type PredictedSentence } from './record.ts';
 import type { PredictionService } from './worker.ts';
 

@@ -8,7 +8,7 @@ import { buildModel } from '../models/registry.ts';
 import { loadWeights } from '../models/weights-file.ts';
 import { openParser, type Parser } from '../syntax/parser.ts';
 import { startEngine, type EngineOptions } from '../tensor/engine.ts';
-import { ModelFolder, type ModelManifest } from './model-folder.ts';
+import { ModelFolder, type ModelManifest } from '../models/model-folder.ts';
 
 export interface Predictor {
   manifest: ModelManifest;
@@ -48,7 +48,7 @@ export async function loadPredictor(path: string, options: EngineOptions = {}): 
     },
     async dispose() {
       model.parameters.dispose();
-      await (await parser)?.close();
+      (await parser)?.close();
     },
   };
 }

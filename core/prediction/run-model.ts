@@ -5,7 +5,7 @@ import { UserError } from '../errors.ts';
 import { getRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { RunFolder, type RunManifest } from '../training/run-folder.ts';
-import { ModelFolder } from './model-folder.ts';
+import { ModelFolder } from '../models/model-folder.ts';
 
 /** The folder with a run's best weights. */
 export function modelFolderOf(workspace: Workspace, idOrName: string): string {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../errors.ts';
-import type { Parameters } from '../models/parameters.ts';
+import type { Parameters } from '../tensor/parameters.ts';
 import { loadWeights, saveWeights } from '../models/weights-file.ts';
 import type { Slot } from '../tensor/backend.ts';
 

@@ -2,7 +2,7 @@ import type { TrainingConfig } from '../config/schema.ts';
 import type { Sentence } from '../corpus/sentence.ts';
 import { Batcher } from '../models/batching.ts';
 import type { Model } from '../models/model.ts';
-import { PARAMETER_GROUPS } from '../models/parameters.ts';
+import { PARAMETER_GROUPS } from '../tensor/parameters.ts';
 import { Random } from '../random.ts';
 import { backend } from '../tensor/backend.ts';
 import { Dropout, fold, scope, type Tensor } from '../tensor/ops/index.ts';
@@ -74,7 +74,10 @@ export class Learner {
   #batchGradients(batch: Sentence[], dropout: Dropout, share: number): Gradients {
     const weights = this.#model.parameters.all.map(({ value }) => value);
     let sums: Record<string, Tensor> = {};
-    const loss = (): Tensor => (sums = scope(() => this.#model.forward(batch, { dropout }).losses())).loss!;
+    const loss = (): Tensor => {
+      sums = scope(() => this.#model.forward(batch, { dropout }).losses());
+      return sums.loss!;
+    };
     const gradients = gradientsOf(weights, loss, share);
     return { gradients, losses: mapValues(sums, (sum) => backend.multiply(sum, share)) };
   }

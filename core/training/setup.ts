@@ -10,7 +10,7 @@ import { UserError } from '../errors.ts';
 import type { Model } from '../models/model.ts';
 import { buildModel, initializeModel } from '../models/registry.ts';
 import { defineTask, needsTrees, recallCeiling, trainingSentences, withQueries } from '../models/task.ts';
-import { MODEL_FORMAT, ModelFolder, type ModelManifest } from '../prediction/model-folder.ts';
+import { MODEL_FORMAT, ModelFolder, type ModelManifest } from '../models/model-folder.ts';
 import type { OnProgress } from '../progress.ts';
 import { startEngine } from '../tensor/engine.ts';
 import { loadCheckpoint, type Standing } from './checkpoint.ts';
@@ -132,7 +132,7 @@ async function addTrees(
       parser: parser.name,
     };
   } finally {
-    await parser.close();
+    parser.close();
   }
 }
 

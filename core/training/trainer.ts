@@ -6,7 +6,7 @@ import { score, type Scores } from '../evaluation/scores.ts';
 import { Batcher } from '../models/batching.ts';
 import { infer } from '../models/inference.ts';
 import { loadWeights, saveWeights } from '../models/weights-file.ts';
-import { ModelFolder } from '../prediction/model-folder.ts';
+import { ModelFolder } from '../models/model-folder.ts';
 import { scope } from '../tensor/ops/index.ts';
 import { saveCheckpoint, type Standing } from './checkpoint.ts';
 import type { EventLog } from './event-log.ts';

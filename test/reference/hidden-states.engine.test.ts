@@ -3,7 +3,7 @@ import { Bert } from '../../core/encoder/bert.ts';
 import { fetchSnapshot } from '../../core/encoder/hub.ts';
 import { openEncoderFolder } from '../../core/encoder/open.ts';
 import { piecesOf } from '../../core/encoder/packing.ts';
-import { Parameters } from '../../core/models/parameters.ts';
+import { Parameters } from '../../core/tensor/parameters.ts';
 import { initializeModel } from '../../core/models/registry.ts';
 import { startEngine } from '../../core/tensor/engine.ts';
 import { Dropout, gather, indices, read, scope } from '../../core/tensor/ops/index.ts';

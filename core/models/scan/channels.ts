@@ -11,8 +11,8 @@ import {
   softmax,
   type Tensor,
 } from '../../tensor/ops/index.ts';
-import { Linear, uniform } from '../layers.ts';
-import type { Parameter, Parameters } from '../parameters.ts';
+import { Linear, uniform } from '../../tensor/layers.ts';
+import type { Parameter, Parameters } from '../../tensor/parameters.ts';
 import { adjacency, normalizeRows, type PieceTree, type Relation } from './links.ts';
 
 /** A batch of readings: each sentence once for every query, sentence by sentence. */

@@ -7,9 +7,9 @@ import type { Pieces } from '../../encoder/packing.ts';
 import { UserError } from '../../errors.ts';
 import { add, concat, gather, gelu, Groups, indices, scale, scope } from '../../tensor/ops/index.ts';
 import type { Dropout, Tensor } from '../../tensor/ops/index.ts';
-import { LayerNorm, Linear, PairLinear } from '../layers.ts';
+import { LayerNorm, Linear, PairLinear } from '../../tensor/layers.ts';
 import type { Pass } from '../model.ts';
-import type { Parameters } from '../parameters.ts';
+import type { Parameters } from '../../tensor/parameters.ts';
 import { AttentionGuidedGcn, BidirectionalGcn, ConstrainedAttention } from './channels.ts';
 import type { Channel, Constraint, Readings } from './channels.ts';
 

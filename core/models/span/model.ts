@@ -5,7 +5,7 @@ import { piecesOf } from '../../encoder/packing.ts';
 import { crossEntropy, probabilities, read, type Link, type Tensor } from '../../tensor/ops/index.ts';
 import type { FloatArray, SpanInspection } from '../inspection.ts';
 import type { Model, Output, Pass } from '../model.ts';
-import { Parameters } from '../parameters.ts';
+import { Parameters } from '../../tensor/parameters.ts';
 import { targetsOf, type Task } from '../task.ts';
 import { cellCount } from './cells.ts';
 import { Labels } from './labels.ts';

@@ -1,5 +1,6 @@
-import { read, type Tensor } from '../tensor/ops/index.ts';
-import type { FloatArray } from './inspection.ts';
+import type { FloatArray } from '../../models/inspection.ts';
+import type { Tensor } from '../tensor.ts';
+import { read } from './basic.ts';
 
 /** Reads padded [groups, heads, longest, longest] weights as one [heads, length, length] array for each group. */
 export function readSquares(weights: Tensor, lengths: readonly number[]): FloatArray[] {

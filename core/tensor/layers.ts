@@ -1,4 +1,4 @@
-import { add, convolve, layerNorm, linear, type Tensor } from '../tensor/ops/index.ts';
+import { add, convolve, layerNorm, linear, type Tensor } from './ops/index.ts';
 import type { Initializer, Parameter, Parameters } from './parameters.ts';
 
 export const filled =

@@ -1,8 +1,8 @@
 import { UserError } from '../errors.ts';
 import { Random } from '../random.ts';
-import { backend, type WeightStore } from '../tensor/backend.ts';
-import { sizeOf, type Shape, type Tensor } from '../tensor/tensor.ts';
-import type { FloatArray } from './inspection.ts';
+import { backend, type WeightStore } from './backend.ts';
+import { sizeOf, type Shape, type Tensor } from './tensor.ts';
+import type { FloatArray } from '../models/inspection.ts';
 
 /** Draws one starting value. */
 export type Initializer = (random: Random) => number;
