@@ -15,7 +15,15 @@ import {
   scope,
   type Tensor,
 } from '../../tensor/ops/index.ts';
-import { Convolution, LayerNorm, Linear, normal, PairLinear, uniform, type Pairing } from '../../tensor/layers.ts';
+import {
+  Convolution,
+  LayerNorm,
+  Linear,
+  normal,
+  PairLinear,
+  uniform,
+  type Pairing,
+} from '../../tensor/layers.ts';
 import type { Pass } from '../model.ts';
 import type { Parameter, Parameters } from '../../tensor/parameters.ts';
 import { cellProducts } from './bilinear.ts';

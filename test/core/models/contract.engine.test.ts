@@ -131,7 +131,7 @@ describe.each([SPAN[2], SCAN[3]])('$type', (settings) => {
     expect(windows.length).toBeGreaterThan(1);
     expect(Math.max(...windows.map(({ pieces }) => pieces.length))).toBe(48);
     expect(new Set(windows.flatMap(({ words }) => words))).toEqual(new Set([-1, ...tokens.keys()]));
-    const changed = { ...long, tokens: tokens.with(-1, 'Zanzibar') };
+    const changed = { ...long, tokens: tokens.with(tokens.length - 1, 'Zanzibar') };
     expect(logitsOf(model, [changed])[0].at(-1)).not.toBe(logitsOf(model, [long])[0].at(-1));
   });
 

@@ -28,7 +28,7 @@ export function torchArithmetic(
 
   const matmul: Backend['matmul'] = (a, b, transposeA, transposeB) => {
     const [left, right] = [transposeA ? transposed(a) : a, transposeB ? transposed(b) : b];
-    const result = emptyLike(a, left.shape.with(-1, right.width));
+    const result = emptyLike(a, [...left.shape.slice(0, -1), right.width]);
     (a.shape.length === 2 ? mm : bmm)!(result.handle, left.handle, right.handle);
     return result;
   };

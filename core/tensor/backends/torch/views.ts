@@ -24,7 +24,7 @@ export function torchViews(torch: Libtorch): TorchViews {
     reinterpret(shape, x.handle, shape.length, shape, strides, offset);
   const stridesOf = (x: Tensor): number[] =>
     isContiguous(x) ? rowMajorStrides(x.shape) : x.shape.map((_, axis) => strideOf(x, axis));
-  const swapLast = (values: Shape): Shape => values.with(-1, values.at(-2)!).with(-2, values.at(-1)!);
+  const swapLast = (values: Shape): Shape => [...values.slice(0, -2), values.at(-1)!, values.at(-2)!];
 
   return {
     reshape(x, shape) {
