@@ -17,6 +17,7 @@ const EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 function showRun(run: Run, label: string): void {
   const { plan, metrics } = run;
+  if (run.status === 'running' && run.outcome) return clearProgress();
   if (run.stopping) return showStatus(`${label}Saving`);
   if (run.status === 'queued') return showStatus(`${label}Queued`, run.waitingFor ?? '');
   if (run.progress) return showProgress({ ...run.progress, task: label + run.progress.task });

@@ -77,7 +77,7 @@ const SPEEDS = {
 };
 const RUNTIME_BYTES = 0.6e9;
 
-/** A run's time and peak memory, from its arithmetic alone. Expect either to be out by a factor of two. */
+/** A run's time and peak memory, from its arithmetic alone. Both are rough. */
 export function estimateCost(
   config: Config,
   work: Workload,
