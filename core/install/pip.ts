@@ -1,17 +1,24 @@
 import { glob, mkdtemp, rm, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { UserError } from '../errors.ts';
 import type { Site } from './installation.ts';
 import { firstWorking, runTool } from './tools.ts';
 
+/** The Python that the user chose, as a path that holds in any folder or as a program on the PATH. */
+export function namedPython(): string | undefined {
+  const named = process.env.SPANLAB_PYTHON || undefined;
+  return named && named !== basename(named) ? resolve(named) : named;
+}
+
 /** The Pythons to try, best first. */
 export function pythons(): string[] {
-  const named = process.env.SPANLAB_PYTHON;
+  const named = namedPython();
   return [...(named ? [named] : []), 'python3', 'python', 'py'];
 }
 
-export async function findPip(): Promise<string> {
-  const python = await firstWorking(pythons(), ['-m', 'pip', '--version']);
+/** Run it in the site's folder: `python -m` imports from the working one, where a user's `random.py` may lie. */
+export async function findPip(site: Site): Promise<string> {
+  const python = await firstWorking(pythons(), ['-m', 'pip', '--version'], site.folder);
   if (python) return python;
   throw new UserError(
     'It is fetched with pip, and no Python with pip was found. Install one, or name it in SPANLAB_PYTHON.',
@@ -29,7 +36,7 @@ export async function downloadWheels(
   requirements: string[],
   options: string[] = [],
 ): Promise<string[]> {
-  const python = await findPip();
+  const python = await findPip(site);
   const scratch = await mkdtemp(join(site.folder, 'pip-'));
   const wheels: string[] = [];
   let task = 'Asking pip';
@@ -63,7 +70,14 @@ export async function downloadWheels(
     ];
     const plain = ['--progress-bar=off', '--disable-pip-version-check', '--no-input'];
     await runTool(python, [...download, ...plain, '--dest', site.downloads, ...options, ...requirements], {
-      env: { ...process.env, TMPDIR: scratch, PYTHONUNBUFFERED: '1', PIP_QUIET: '0' },
+      cwd: site.folder,
+      env: {
+        ...process.env,
+        PIP_REQUIRE_VIRTUALENV: '0',
+        TMPDIR: scratch,
+        PYTHONUNBUFFERED: '1',
+        PIP_QUIET: '0',
+      },
       onLine,
     });
   } finally {

@@ -38,10 +38,14 @@ export async function runTool(program: string, args: string[], options: ToolOpti
 }
 
 /** The first of the programs that is there and accepts `args`. */
-export async function firstWorking(programs: string[], args: string[]): Promise<string | undefined> {
+export async function firstWorking(
+  programs: string[],
+  args: string[],
+  cwd?: string,
+): Promise<string | undefined> {
   for (const program of programs) {
     try {
-      await runTool(program, args);
+      await runTool(program, args, { cwd });
       return program;
     } catch {
       continue;

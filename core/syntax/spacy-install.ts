@@ -75,7 +75,7 @@ async function build(site: Site, name: string): Promise<Manifest> {
   site.report({ task });
   const prefix = join(site.folder, 'python');
   const run = (program: string, args: string[]): Promise<string> =>
-    runTool(program, args, { onLine: (line) => site.report({ task, line }) });
+    runTool(program, args, { cwd: site.folder, onLine: (line) => site.report({ task, line }) });
   const manifest = (folderOnWindows: string): Manifest => ({
     version: PIPELINE_VERSION,
     entry: join('python', windows ? join(folderOnWindows, 'python.exe') : 'bin/python'),
@@ -104,7 +104,7 @@ async function build(site: Site, name: string): Promise<Manifest> {
   // A pipeline is fetched by its address. What bears its name in a package index is not from spaCy's makers.
   const release = `${name}-${PIPELINE_VERSION}`;
   const wheel = `https://github.com/explosion/spacy-models/releases/download/${release}/${release}-py3-none-any.whl`;
-  await run(await findPip(), ['-m', 'venv', prefix]);
+  await run(await findPip(site), ['-m', 'venv', prefix]);
   const pip = ['-I', '-m', 'pip', 'install', '--prefer-binary', '--progress-bar=off', '--no-input'];
   await run(join(site.folder, manifest('Scripts').entry), [...pip, `spacy==${SPACY}.*`, 'click', wheel]);
   return manifest('Scripts');

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { messageOf, UserError } from '../../errors.ts';
 import { findInstalled, install } from '../../install/installation.ts';
 import type { Installed, InstallOptions, Manifest, Site } from '../../install/installation.ts';
-import { downloadWheels, pythons } from '../../install/pip.ts';
+import { downloadWheels, namedPython, pythons } from '../../install/pip.ts';
 import { runTool } from '../../install/tools.ts';
 import { matching, unpackWheel } from '../../install/wheel.ts';
 import { type Card, listCards } from './cards.ts';
@@ -27,7 +27,7 @@ const CPU_LIBRARY =
 const needsCuda = (gpu: boolean): boolean => gpu && process.platform !== 'darwin';
 
 function folderName(gpu: boolean): string {
-  const python = process.env.SPANLAB_PYTHON;
+  const python = namedPython();
   const origin = python ? createHash('sha256').update(python).digest('hex').slice(0, 12) : VERSION;
   return `torch-${origin}-${needsCuda(gpu) ? 'gpu' : 'cpu'}`;
 }
@@ -66,7 +66,7 @@ export async function ensureTorch(options: InstallOptions & { gpu: boolean }): P
     try {
       return await setUp(`The PyTorch in ${dirname(own.entry)}`, async () => own);
     } catch (error) {
-      if (process.env.SPANLAB_PYTHON) throw error;
+      if (namedPython()) throw error;
       onProgress?.({ task: `Falling back on PyTorch ${VERSION}`, line: messageOf(error) });
     }
   }
@@ -86,7 +86,7 @@ function readBuild(torchFolder: string): { version: string; cuda: boolean } | un
 
 /** Asks Python where PyTorch is, without the seconds that importing it takes. */
 async function findOwnTorch(gpu: boolean): Promise<Manifest | undefined> {
-  const named = process.env.SPANLAB_PYTHON;
+  const named = namedPython();
   // The first entry of the path is the working folder, whose files must not be imported.
   const locate = `import sys; del sys.path[0]; import importlib.util as u; s = u.find_spec('torch'); print(s and s.origin or '')`;
   for (const python of named ? [named] : pythons()) {
