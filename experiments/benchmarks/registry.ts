@@ -3,6 +3,13 @@ import type { BenchmarkCase } from './case.ts';
 import { CORPUS_CASES } from './corpus.ts';
 import { MODEL_CASES } from './models/cases.ts';
 import { STORE_CASES } from './store.ts';
+import { VIEW_CASES } from './views.ts';
 
 /** Every case, in the order in which they run. */
-export const CASES: BenchmarkCase[] = [...MODEL_CASES, ...CORPUS_CASES, ...STORE_CASES, ...ANALYSIS_CASES];
+export const CASES: BenchmarkCase[] = [
+  ...MODEL_CASES,
+  ...CORPUS_CASES,
+  ...STORE_CASES,
+  ...VIEW_CASES,
+  ...ANALYSIS_CASES,
+];

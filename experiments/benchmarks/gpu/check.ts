@@ -11,8 +11,8 @@ import { benchmarkCommand, type Flags } from '../flags.ts';
 import { MODEL_CASES } from '../models/cases.ts';
 
 const STEPS = ['ops', 'twin', 'train', 'bench'];
+const OP_TESTS = ['test/core/tensor', 'test/core/models'];
 const LINES_OF_FAILURE = 30;
-/** What the sample presets reach on a CPU, with room for another order of additions. */
 const LEAST_F1 = { 'sample-span': 0.7, 'sample-scan': 0.65 };
 
 const command = benchmarkCommand('check.sh', 2)
@@ -84,7 +84,8 @@ const cases = steps.includes('bench') ? selectCases(MODEL_CASES, { ...flags, gpu
 // Everything but the timing runs at once, since time on a rented card is short.
 using benchmark = new Benchmark(cases, { ...flags, engine }, console.error);
 await Promise.all([
-  steps.includes('ops') && test('ops', ['test/core/tensor', 'test/core/models'], 'fp32'),
+  steps.includes('ops') && test('ops in fp32', OP_TESTS, 'fp32'),
+  steps.includes('ops') && test('ops in training precision', OP_TESTS, 'auto'),
   steps.includes('twin') && test('twin', ['test/reference/models', 'test/reference/bf16'], 'fp32'),
   ...(steps.includes('train') ? Object.entries(LEAST_F1).map(train) : []),
 ]);

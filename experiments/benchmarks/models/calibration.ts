@@ -1,38 +1,59 @@
-import type { Entity } from '../../../core/corpus/sentence.ts';
 import type { Model } from '../../../core/models/model.ts';
+import { spansBetween } from '../../../core/models/scan/candidates.ts';
 import { ScanModel } from '../../../core/models/scan/model.ts';
+import type { ScanActivations } from '../../../core/models/scan/network.ts';
 import { SpanModel } from '../../../core/models/span/model.ts';
 import { Random } from '../../../core/random.ts';
-import { Dropout, read, scope } from '../../../core/tensor/ops/index.ts';
+import { Dropout, read, scope, type Tensor } from '../../../core/tensor/ops/index.ts';
 import type { Prepare } from './protocol.ts';
 
 /**
  * Untrained weights find everything or nothing, and the work of matching and decoding depends on how much is found.
- * This moves the output biases until the model finds as much as the gold has. The twin does the same.
+ * This moves the output biases until there are as many entities, or candidate pairs, as the gold has entities.
+ * The twin does the same.
  */
-export function calibrate(model: Model, { task, sentences }: Prepare): void {
+export function calibrate(model: Model, { task, sentences }: Prepare, maxSpanWidth: number): void {
   const pass = { dropout: task === 'train' ? new Dropout(new Random('calibration')) : Dropout.off };
-  const count = (key: (entity: Entity) => string): number =>
-    sentences.reduce((total, { entities }) => total + new Set(entities.map(key)).size, 0);
-
+  const gold = sentences.flatMap(({ entities }) => entities).length;
   scope(() => {
-    if (model instanceof SpanModel) {
-      const { logits } = model.forward(sentences, pass);
-      const table = read(logits);
-      const margins = Float32Array.from({ length: logits.rows }, (_, cell) => {
-        const [none, ...types] = table.subarray(cell * logits.width, (cell + 1) * logits.width);
-        return Math.max(...types) - none!;
-      });
-      const spans = count(({ start, end }) => `${start} ${end}`);
-      shiftBias(model, 'biaffine.linear.left.bias', exceededBy(spans, margins));
-    } else if (model instanceof ScanModel) {
-      const output = model.forward(sentences, pass);
-      for (const edge of ['start', 'end'] as const) {
-        const boundaries = count((entity) => `${entity[edge]} ${entity.type}`);
-        shiftBias(model, `${edge}.bias`, -exceededBy(boundaries, read(output[edge])));
-      }
-    }
+    if (model instanceof SpanModel) calibrateSpans(model, model.forward(sentences, pass).logits, gold);
+    if (model instanceof ScanModel) calibratePairs(model, model.forward(sentences, pass), gold, maxSpanWidth);
   });
+}
+
+function calibrateSpans(model: Model, logits: Tensor, gold: number): void {
+  const table = read(logits);
+  const margins = Float32Array.from({ length: logits.rows }, (_, cell) => {
+    const [none, ...types] = table.subarray(cell * logits.width, (cell + 1) * logits.width);
+    return Math.max(...types) - none!;
+  });
+  shiftBias(model, 'biaffine.linear.left.bias', exceededBy(gold, margins));
+}
+
+/** Lets in one more start and one more end until they make enough pairs. */
+function calibratePairs(
+  model: Model,
+  { words, start, end }: ScanActivations,
+  gold: number,
+  maxWidth: number,
+): void {
+  const [starts, ends] = [read(start), read(end)];
+  const highest = (count: number, logits: Float32Array): number[][] => {
+    const threshold = exceededBy(count, logits);
+    return words
+      .split(logits)
+      .map((reading) => [...reading.keys()].filter((word) => reading[word]! > threshold));
+  };
+  const pairs = (count: number): number => {
+    const lasts = highest(count, ends);
+    return highest(count, starts).flatMap((firsts, at) =>
+      spansBetween({ firsts, lasts: lasts[at]! }, maxWidth),
+    ).length;
+  };
+  let count = 1;
+  while (count < starts.length - 1 && pairs(count) < gold) count++;
+  shiftBias(model, 'start.bias', -exceededBy(count, starts));
+  shiftBias(model, 'end.bias', -exceededBy(count, ends));
 }
 
 /** The value that `count` of the others exceed. */

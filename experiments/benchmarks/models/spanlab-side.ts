@@ -38,7 +38,7 @@ const METHODS = {
 
   prepare(parameters: Prepare): void {
     task = parameters.task;
-    calibrate(model, parameters);
+    calibrate(model, parameters, setUp.model.maxSpanWidth);
   },
 
   async time({ sentences, batchSize }: Turn): Promise<number> {

@@ -253,7 +253,15 @@ class ScanModel(nn.Module):
         return boundaries if self.tuned else {**boundaries, "match": output["match"][spans]}
 
     def calibrate(self, batch: dict, output: dict) -> None:
-        """Moves the biases until as many words start and end an entity as in the gold."""
-        for name, axis in ("start", 2), ("end", 1):
-            gold = int(batch["gold"].any(axis).sum())
-            getattr(self, name).bias -= output[name][batch["is_word"]].topk(gold + 1).values[-1]
+        """Moves the biases until there are as many candidate pairs as the gold has entities."""
+        start, end = (output[name].masked_fill(~batch["is_word"], -torch.inf) for name in ("start", "end"))
+        spans = possible_spans(batch["lengths"], start.shape[1], self.settings["maxSpanWidth"])
+        for least_start, least_end in zip(
+            *(x.flatten().sort().values.flip(0) for x in (start, end)), strict=True
+        ):
+            if (spans & (start > least_start)[:, :, None] & (end > least_end)[:, None]).sum() >= batch[
+                "gold"
+            ].sum():
+                break
+        self.start.bias -= least_start
+        self.end.bias -= least_end
