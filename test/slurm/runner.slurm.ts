@@ -25,8 +25,8 @@ async function labOnCluster(...settings: string[]): Promise<Lab> {
   return lab;
 }
 
-function jobOf({ placement }: Run): string {
-  if (placement?.runner !== 'slurm') throw new Error('The run has no job.');
+function jobOf({ placement, status, error }: Run): string {
+  if (placement?.runner !== 'slurm') throw new Error(`The run has no job. It is ${status}: ${error}`);
   return placement.job;
 }
 
@@ -49,12 +49,15 @@ test('a study with a requeued and a cancelled job gives the results of local run
   );
 
   const lab = await labOnCluster('cpus=2', `setup=export GREETING='it works'\necho "$GREETING"`);
+  // Jobs start only once the test is watching, or on a busy machine the first could end unseen.
+  await cluster.command('scontrol', 'update', 'PartitionName=main', 'State=DOWN');
   const sent = await lab.json('study', study, ...SEND);
   const [requeued, cancelled, untouched] = sent.runs.map(({ run }: { run: string }) => run);
 
+  await lab.until(() => lab.run(untouched).waitingFor?.includes('pending (PartitionDown)'));
+  await cluster.command('scontrol', 'update', 'PartitionName=main', 'State=UP');
   await lab.until(() => lab.run(requeued).step > 0);
   await cluster.command('scontrol', 'requeue', jobOf(lab.run(requeued)));
-  await lab.until(() => /pending \(\w+\)/.test(lab.run(untouched).waitingFor ?? ''));
   await lab.until(() => lab.run(cancelled).step > 0);
   await lab.json('runs', 'cancel', cancelled);
   await lab.until(() => lab.run(cancelled).status === 'cancelled');
