@@ -4,6 +4,6 @@ export const LIMITS = {
   bytes: 400_000_000,
   /** Tokens in a sentence. MSRA's longest has 2,427. */
   sentenceTokens: 10_000,
-  /** Entities that cover one token. No public corpus has more than 6. */
+  /** Entities that cover one token. GENIA and LitBank have up to 4. */
   nesting: 64,
 } as const;

@@ -81,7 +81,13 @@ async function formatOfHead(
   const text = head.slice(0, head.lastIndexOf('\n') + 1 || undefined);
   const file = new CorpusFile({ path, text }, options, problems);
   const format = formatOf(file);
-  if (format?.records && (format.records === 'paragraph' ? options.format : file.isJsonLines)) return format;
+  const isStreamed = format?.records === 'line' ? file.isJsonLines : format?.records && options.format;
+  if (format && isStreamed) {
+    // How labelled text is cut depends on all of the file, and its predictions must have the gold tokens.
+    const isLabelledText =
+      format.name === 'spans' && (await readWith(format, file)).some(({ entities }) => entities.length > 0);
+    return isLabelledText ? 'whole' : format;
+  }
   if (options.format || OPENS_JSON.test(text) || OPENS_XML.test(text) || format?.name === 'brat')
     return 'whole';
   if (format?.name !== 'columns' && format?.name !== 'lu-roth') return undefined;

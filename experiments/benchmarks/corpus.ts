@@ -113,10 +113,12 @@ export const CORPUS_CASES: BenchmarkCase[] = [
     target: { atMost: 1.2 },
     async measure({ scratch, options }) {
       const folder = mkdtempSync(join(scratch, 'corpus-'));
-      const settings = ['name=model', 'training.epochs=2', `engine=${options.engine}`].flatMap((one) => [
-        '--set',
-        one,
-      ]);
+      const settings = [
+        'name=model',
+        'training.epochs=2',
+        `engine=${options.engine}`,
+        `threads=${options.threads}`,
+      ].flatMap((one) => ['--set', one]);
       await run(process.execPath, [SPANLAB, '--workspace', folder, 'train', 'sample-span', ...settings]);
       const sentences = await readSentences(bundledPath('experiments', 'sample', 'train.jsonl'));
       const text = sentences.map(({ tokens }) => `${tokens.join(' ')} `).join('');
