@@ -27,16 +27,18 @@ export async function twinPython(onProgress?: OnProgress): Promise<string> {
   return entry;
 }
 
-async function buildEnvironment({ folder, report }: Site): Promise<Manifest> {
+async function buildEnvironment(site: Site): Promise<Manifest> {
+  const { folder, report } = site;
   const task = 'Installing PyTorch and transformers for the twin';
   const entry = process.platform === 'win32' ? join('Scripts', 'python.exe') : join('bin', 'python');
   report({ task });
-  await runTool(await findPip(), ['-m', 'venv', folder]);
+  await runTool(await findPip(site), ['-m', 'venv', folder], { cwd: folder });
   const requirements = [`torch==${TORCH}`, `transformers==${TRANSFORMERS}`];
   await runTool(
     join(folder, entry),
     ['-m', 'pip', 'install', '--no-compile', '--no-cache-dir', ...requirements],
     {
+      cwd: folder,
       onLine: (line) => report({ task, line }),
     },
   );
