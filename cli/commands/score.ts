@@ -4,6 +4,7 @@ import { checkAlignment } from '../../core/evaluation/alignment.ts';
 import { METRICS, type Score, score } from '../../core/evaluation/scores.ts';
 import { formatScore } from '../../core/format.ts';
 import { print, table } from '../output.ts';
+import { note } from '../progress.ts';
 import { addReadOptions, readOptionsOf } from '../read-options.ts';
 
 function row(name: string, counts: Score): (string | number)[] {
@@ -23,6 +24,13 @@ export function define(command: Command): void {
         gold.map(({ entities }) => entities),
         predicted.map(({ entities }) => entities),
       );
+      const strays = Object.entries(scores.types).flatMap(([type, { tp, fn }]) =>
+        tp + fn === 0 ? `"${type}"` : [],
+      );
+      if (strays.length > 0)
+        note(
+          `warning: The gold has no entity of type ${strays.join(' or ')}, so those predictions count as wrong.`,
+        );
       print(command, scores, () =>
         table(
           ['Type', 'Precision', 'Recall', 'F1', 'Support', 'TP', 'FP', 'FN'],

@@ -51,6 +51,7 @@ export const analysis = {
     ];
     return {
       rows: resultRows(await Promise.all(sides.map(talliesOf)), 0),
+      sameData: new Set(sides.flat().map(({ fingerprint }) => fingerprint)).size === 1,
       fixed: sizeOf(findMatches(before, {}, after.runs)),
       broke: sizeOf(findMatches(after, {}, before.runs)),
     };

@@ -39,13 +39,16 @@ function escape(text: string): string {
     .replaceAll(/-(?=-)/g, '-{}');
 }
 
-function cellText({ text, deviation, bold }: Cell): string {
-  const figure = bold ? `\\textbf{${escape(text)}}` : escape(text);
-  return deviation ? `${figure}{\\tiny$\\pm$${deviation}}` : figure;
-}
-
 function line(cells: string[]): string {
   return `${cells.join(' & ')} \\\\`;
+}
+
+/** Three variants fit across a page only with the deviations `stacked` under their means. */
+function rowLines(row: readonly Cell[], stacked: boolean): string[] {
+  const figures = row.map(({ text, bold }) => (bold ? `\\textbf{${escape(text)}}` : escape(text)));
+  const deviations = row.map(({ deviation }) => (deviation ? `{\\tiny$\\pm$${deviation}}` : ''));
+  if (stacked && deviations.some(Boolean)) return [`${line(figures)}[-1pt]`, `${line(deviations)}[2pt]`];
+  return [line(figures.map((figure, at) => figure + deviations[at]))];
 }
 
 function groupLines({ columns }: Table): string[] {
@@ -60,16 +63,17 @@ function groupLines({ columns }: Table): string[] {
 
 function tableText(table: Table): string {
   const { caption, columns, sections } = table;
+  const stacked = columns.some(({ group }) => group !== undefined);
   return [
     '\\begin{table*}[tp]',
     '\\centering',
     `\\caption{${escape(caption)}}`,
-    '\\smallskip\\scriptsize\\setlength{\\tabcolsep}{2.5pt}',
+    '\\smallskip\\scriptsize\\setlength{\\tabcolsep}{4pt}',
     `\\begin{tabular}{@{}${columns.map(({ words }) => (words ? 'l' : 'r')).join('')}@{}}`,
     '\\toprule',
     ...groupLines(table),
     line(columns.map(({ title }) => escape(title))),
-    ...sections.flatMap((rows) => ['\\midrule', ...rows.map((row) => line(row.map(cellText)))]),
+    ...sections.flatMap((rows) => ['\\midrule', ...rows.flatMap((row) => rowLines(row, stacked))]),
     '\\bottomrule',
     '\\end{tabular}',
     '\\end{table*}',

@@ -36,7 +36,7 @@ export function scoreOf({ tp, fp, fn }: Counts): Score {
   };
 }
 
-export function noCounts(): Counts {
+function noCounts(): Counts {
   return { tp: 0, fp: 0, fn: 0 };
 }
 

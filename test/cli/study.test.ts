@@ -116,17 +116,28 @@ test("another system's predictions are scored, imported and compared", async () 
     /has 80 sentences, and .* has 120/,
   );
 
-  const add = (file, split = 'test') =>
-    resultOf(api.analysis.import({ name: 'theirs', dataset: 'sample', split, path: file }));
+  const misspelt = join(scratchFolder(), 'misspelt.jsonl');
+  writeFileSync(misspelt, readFileSync(gold, 'utf8').replaceAll('"PLACE"', '"Place"'));
+  expect((await lab.start('score', gold, misspelt).ended).stderr).toContain('no entity of type "Place"');
+
+  const add = (file, split = 'test', dataset = 'sample') =>
+    resultOf(api.analysis.import({ name: 'theirs', dataset, split, path: file }));
   const [flawed, perfect] = [await add(path), await add(gold)];
   expect(flawed.f1).toBe(scores.f1);
   await expect(add(path, 'dev')).rejects.toThrow('The dev set of sample has 80 sentences');
   expect(
     await api.analysis.compare({ systems: [perfect.id], baseline: [flawed.id], split: 'test' }),
   ).toMatchObject({
+    sameData: true,
     fixed: { sentences: 1, hits: lost },
     broke: { sentences: 0 },
   });
   const { facets } = await api.analysis.breakdown({ systems: [flawed.id], split: 'test' });
   expect(facets.seen.map(({ name }) => name)).toEqual(['seen', 'unseen']);
+
+  await lab.json('data', 'import', 'relabelled', '--train', join(SAMPLE, 'train.jsonl'), '--test', path);
+  const other = await add(gold, 'test', 'relabelled');
+  await expect(
+    api.analysis.compare({ systems: [other.id], baseline: [perfect.id], split: 'test' }),
+  ).rejects.toThrow('scored on different test sets');
 });

@@ -43,7 +43,7 @@ function fill(workspace: Workspace, study: Study, prepared: PreparedRun[], { run
   saveStudy(workspace, study);
   for (const slot of slotsOf(workspace, study).filter(({ run }) => run === null)) {
     const variant = prepared[slot.variant]!;
-    const name = `${study.variants[slot.variant]!.name} · seed ${slot.seed}`;
+    const name = `${study.variants[slot.variant]!.name.slice(0, 150)} · seed ${slot.seed}`;
     const wanted = { ...variant, config: { ...variant.config, seed: slot.seed, name } };
     const run = findSameRun(workspace, wanted) ?? queueRun(workspace, wanted, { runner });
     fillSlot(workspace, study.id, slot, run.id);

@@ -112,13 +112,9 @@ export async function readDefinition(path: string, sets: readonly string[] = [])
   return parseWith(definitionSchema, applySets(named, sets), `The study ${path}`);
 }
 
-export function isStudyFile(name: string): boolean {
-  return bundledStudies().has(name) || existsSync(name);
-}
-
 export async function loadStudy(presetOrFile: string, sets: readonly string[] = []): Promise<StudyPlan> {
   const bundled = bundledStudies();
-  if (!isStudyFile(presetOrFile)) {
+  if (!bundled.has(presetOrFile) && !existsSync(presetOrFile)) {
     throw new UserError(
       `"${presetOrFile}" is neither a file nor a study. Did you mean ${nearest(presetOrFile, bundled.keys())}? ` +
         `The bundled studies are ${[...bundled.keys()].join(', ')}.`,

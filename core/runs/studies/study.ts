@@ -12,10 +12,7 @@ const settings = z.record(z.string(), z.unknown());
 const base = z.union([z.string().min(1), settings]);
 
 /** A count, which means seeds 1 to that number, or the seeds themselves. */
-export const seedsSchema = z.union([
-  z.int().min(1).max(MAX_SEEDS),
-  z.array(z.int().min(0)).min(1).max(MAX_SEEDS),
-]);
+const seedsSchema = z.union([z.int().min(1).max(MAX_SEEDS), z.array(z.int().min(0)).min(1).max(MAX_SEEDS)]);
 
 /** A study as users write it. */
 export const definitionSchema = z.strictObject({

@@ -1,48 +1,11 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Page } from '@playwright/test';
 import { bundledPath } from '../../../core/paths.ts';
 import type { BenchmarkCase, Measurement, Session } from '../case.ts';
+import { click, inApp, timeUntil } from '../in-app.ts';
 
 const HEATMAP_WORDS = 300;
-
-/** Opens the real app on a new workspace, once `fill` has put something in it. */
-async function inApp<Filled>(
-  { scratch }: Session,
-  fill: (workspace: string) => Promise<Filled>,
-  measure: (page: Page, filled: Filled) => Promise<Measurement>,
-): Promise<Measurement> {
-  const { launchApp, prepareApp } = await import('../../../scripts/app-driver.ts');
-  const workspace = mkdtempSync(join(scratch, 'analysis-'));
-  const filled = await fill(workspace);
-  await using cleanUp = new AsyncDisposableStack();
-  cleanUp.defer(await prepareApp());
-  const app = cleanUp.adopt(await launchApp(workspace, join(workspace, 'profile')), (opened) =>
-    opened.close(),
-  );
-  const page = await app.firstWindow();
-  await page.getByRole('table').waitFor();
-  return await measure(page, filled);
-}
-
-/** Milliseconds from a script's action to the frame after the selector first matches. */
-function timeUntil(page: Page, action: string, selector: string): Promise<number> {
-  return page.evaluate(`(async () => {
-    const start = performance.now();
-    ${action};
-    while (!document.querySelector(${JSON.stringify(selector)})) {
-      if (performance.now() - start > 60000) throw new Error('The view did not appear.');
-      await new Promise(requestAnimationFrame);
-    }
-    await new Promise((drawn) => setTimeout(drawn));
-    return performance.now() - start;
-  })()`);
-}
-
-const click = (selector: string): string =>
-  `document.querySelector(${JSON.stringify(selector)}).dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }))`;
 
 function onLargeStudy(
   session: Session,

@@ -69,7 +69,7 @@ function Gates({ view, inspection: { gates, cells } }: SpanViewProps): ReactElem
         <BarChart
           responsive
           width="100%"
-          height={260}
+          height={400}
           data={bars}
           margin={{ top: 14, right: 8 }}
           barCategoryGap="12%"

@@ -1,4 +1,4 @@
-import { Group, Paper, SegmentedControl, Text } from '@mantine/core';
+import { Alert, Group, Paper, SegmentedControl, Text } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { Breakdown } from '../../../core/evaluation/breakdown.ts';
@@ -94,6 +94,11 @@ export function Analysis({
           {(found) => (
             <>
               <Headline breakdown={found} difference={comparison.data?.rows.at(-1)?.cells[1]?.difference} />
+              {comparison.data?.sameData === false && (
+                <Alert color="yellow" flex="none">
+                  These were scored on the same sentences, but the rest of their data differs.
+                </Alert>
+              )}
               <KindBars breakdown={found} />
               <FacetBars breakdown={found} facet="type" />
               <ConfusionMatrix breakdown={found} />

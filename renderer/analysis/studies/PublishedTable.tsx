@@ -17,7 +17,12 @@ export function PublishedTable({ published }: { published: Published }): ReactEl
       style={{ borderStyle: 'dashed' }}
     >
       <Table.ScrollContainer minWidth={0} type="native">
-        <Table className={classes.table} verticalSpacing={4} horizontalSpacing={6}>
+        <Table
+          w={columns.length > 4 ? undefined : 480}
+          className={classes.table}
+          verticalSpacing={4}
+          horizontalSpacing={6}
+        >
           <Table.Thead>
             {columns.some(({ group }) => group) && (
               <Table.Tr>

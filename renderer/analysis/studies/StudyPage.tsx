@@ -74,13 +74,14 @@ export function StudyPage(): ReactElement {
               {scored && <TypeTable view={view} />}
               <PanelGrid minWidth={440}>
                 {scored && <SpreadChart view={view} />}
-                {published && <PublishedTable published={published} />}
+
                 {variants.length > 1 && !view.sweepValues && (
                   <Panel title="What differs" description="All other settings are the same.">
                     <VariantSettings variants={variants} />
                   </Panel>
                 )}
               </PanelGrid>
+              {published && <PublishedTable published={published} />}
             </>
           );
         }}

@@ -71,5 +71,7 @@ test.skipIf(spawnSync('pdflatex', ['--version']).error)('LaTeX compiles with boo
   const preamble = '\\documentclass{article}\\usepackage{booktabs}\\textwidth=16cm';
   writeFileSync(join(folder, 'paper.tex'), `${preamble}\\begin{document}\n${tables}\n\\end{document}`);
   execFileSync('pdflatex', ['-halt-on-error', '-no-shell-escape', 'paper.tex'], { cwd: folder });
-  expect(readFileSync(join(folder, 'paper.log'), 'latin1')).toContain('Output written on paper.pdf');
+  const log = readFileSync(join(folder, 'paper.log'), 'latin1');
+  expect(log).toContain('Output written on paper.pdf');
+  expect(log).not.toContain('Overfull');
 });
