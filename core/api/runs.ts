@@ -19,7 +19,7 @@ import { previewRun } from '../runs/preview.ts';
 import { RUNNERS } from '../runs/run.ts';
 import { runLog, runRows } from '../runs/views.ts';
 import { readEvaluations } from '../store/history.ts';
-import { getRun, updateRun } from '../store/runs.ts';
+import { getRun, typeSets, updateRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { procedure, withProgress } from './procedure.ts';
 
@@ -44,6 +44,8 @@ function onEachRun(act: (workspace: Workspace, id: string) => unknown) {
 
 export const runs = {
   list: procedure.handler(({ context: { workspace } }) => runRows(workspace)),
+
+  typeSets: procedure.handler(({ context: { workspace } }) => typeSets(workspace)),
 
   get: onOneRun.handler(({ input, context: { workspace } }) => {
     const run = getRun(workspace, input.id);

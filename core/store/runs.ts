@@ -106,3 +106,13 @@ export function endOfQueue({ db }: Workspace): number {
 export function diskUseOfRuns({ db }: Workspace): number {
   return db.prepare<[], number>("SELECT total(disk ->> 'total') FROM runs").pluck().get()!;
 }
+
+/** Each distinct list of entity types that a run has trained on, the oldest first. */
+export function typeSets({ db }: Workspace): string[][] {
+  const sql = "SELECT plan -> 'types' FROM runs WHERE plan NOT NULL GROUP BY 1 ORDER BY min(createdAt)";
+  return db
+    .prepare<[], string>(sql)
+    .pluck()
+    .all()
+    .map((types) => JSON.parse(types));
+}

@@ -41,6 +41,7 @@ test('a run goes from preview to clone through the API', async () => {
   const run = await api.runs.get({ id });
   const { recallCeiling, totalSteps, types } = preview.data!;
   expect(run.plan).toMatchObject({ recallCeiling, totalSteps, types });
+  expect(await api.runs.typeSets()).toEqual([types]);
   const longer = await api.runs.preview({
     config: { ...config, seed: 2, training: { ...training, epochs: 6 } },
   });
