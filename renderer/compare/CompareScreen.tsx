@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ChartSpline } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link } from 'react-router';
-import type { Run } from '../../core/runs/run.ts';
+import { isActive, type Run } from '../../core/runs/run.ts';
 import { orpc } from '../api/client.ts';
 import { Warnings } from '../components/facts.tsx';
 import { Page, Panel, PanelGrid } from '../components/Page.tsx';
@@ -151,6 +151,7 @@ function GroupCurves({
   return (
     <CurveFigure
       look={METRICS[metric]}
+      live={groups.some(({ runs }) => runs.some(isActive))}
       height={height}
       withLegend
       request={{ runs: groups.flatMap(idsOf), groups: averaged.map(idsOf), metrics: [metric] }}

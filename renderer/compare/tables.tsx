@@ -2,7 +2,8 @@ import { Anchor, ColorSwatch, Group as Row, Table, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-router';
-import { differences } from '../../core/config/settings.ts';
+import type { Config } from '../../core/config/schema.ts';
+import { type Difference, differences } from '../../core/config/settings.ts';
 import type { Metric } from '../../core/evaluation/scores.ts';
 import { spreadOf } from '../../core/evaluation/statistics.ts';
 import { formatScore } from '../../core/format.ts';
@@ -105,6 +106,17 @@ export function MeasuredScores({ groups }: { groups: Group[] }): ReactElement {
   );
 }
 
+/** The differences, less the seed and those that only say that one model lacks a setting of the other. */
+function telling(configs: Config[]): Difference[] {
+  return differences(configs).filter(({ path, values }) => {
+    const models = new Set(
+      configs.flatMap(({ model }, index) => (values[index] === undefined ? [] : model.type)),
+    );
+    const comparable = values.filter((_, index) => models.has(configs[index]!.model.type));
+    return path.startsWith('model.') ? new Set(comparable).size > 1 : path !== 'seed';
+  });
+}
+
 export function SettingsThatDiffer({ groups }: { groups: Group[] }): ReactNode {
   if (groups.length < 2) return null;
   const seeds = groups.map(({ runs }) =>
@@ -113,7 +125,7 @@ export function SettingsThatDiffer({ groups }: { groups: Group[] }): ReactNode {
       .toSorted((a, b) => a - b)
       .join(', '),
   );
-  const rows = differences(groups.map(({ runs }) => runs[0]!.config)).filter(({ path }) => path !== 'seed');
+  const rows = telling(groups.map(({ runs }) => runs[0]!.config));
   if (new Set(seeds).size > 1) rows.unshift({ path: 'seed', values: seeds });
   return (
     <Panel
@@ -121,7 +133,7 @@ export function SettingsThatDiffer({ groups }: { groups: Group[] }): ReactNode {
       description={rows.length === 0 && 'None: these runs have the same config.'}
     >
       {rows.length > 0 && (
-        <Table.ScrollContainer minWidth={180 + 130 * groups.length}>
+        <Table.ScrollContainer type="native" minWidth={180 + 130 * groups.length}>
           <Table>
             <Table.Thead>
               <Table.Tr>

@@ -113,6 +113,8 @@ function Lines({ series }: { series: Series[] }): ReactElement | null {
     const top = value === null ? undefined : y(value);
     return Number.isFinite(top) ? `${x(step)!.toFixed(1)} ${top!.toFixed(1)}` : undefined;
   };
+  const { main = [], seed = [], raw = [] } = Object.groupBy(series, ({ kind }) => kind);
+  const fromBackToFront = [...raw, ...seed, ...main.toReversed()];
   const box = { x: area.x - 3, y: area.y - 3, width: area.width + 6, height: area.height + 6 };
   return (
     // An inner svg clips what a zoom leaves outside.
@@ -123,12 +125,12 @@ function Lines({ series }: { series: Series[] }): ReactElement | null {
       strokeLinejoin="round"
       strokeLinecap="round"
     >
-      {series.map(({ key, label, color, points, kind, dashed }) => {
+      {fromBackToFront.map(({ key, label, color, points, kind }) => {
         const places = points.map(place);
         const line = places.map((at, index) => (at ? (places[index - 1] ? 'L' : 'M') + at : '')).join('');
         return (
           <g key={key} stroke={color} data-series={label} data-kind={kind}>
-            <path d={line} {...STROKES[kind]} strokeDasharray={dashed ? '5 4' : undefined} />
+            <path d={line} {...STROKES[kind]} />
             {kind === 'main' && points.length <= FEW_POINTS && (
               <path d={places.map((at) => (at ? `M${at}h0` : '')).join('')} strokeWidth={5} />
             )}

@@ -13,6 +13,8 @@ export interface CurveFigureProps {
   look: MetricLook;
   request: Pick<Inputs['runs']['curves'], 'runs' | 'groups' | 'metrics'>;
   toSeries: (curves: Outputs['runs']['curves']) => Series[];
+  /** Whether any of the runs may still add points. */
+  live: boolean;
   lastStep?: number;
   height?: number;
   withLegend?: boolean;
@@ -26,6 +28,7 @@ export function CurveFigure({
   look,
   request,
   toSeries,
+  live,
   lastStep,
   height = 180,
   withLegend,
@@ -37,9 +40,13 @@ export function CurveFigure({
     POINTS.least,
     Math.min(POINTS.aCurve, Math.floor(POINTS.aChart / request.runs.length)),
   );
+  const input = { ...request, range, smoothing: look.noisy ? smoothing : 0, points };
   const { data, error } = useQuery(
     orpc.runs.curves.queryOptions({
-      input: { ...request, range, smoothing: look.noisy ? smoothing : 0, points },
+      input,
+      // Curves that have ended are fetched one last time, and then left alone while other runs train.
+      queryKey: [...orpc.runs.curves.queryKey({ input }), live],
+      staleTime: live ? 0 : 'static',
       enabled: entry?.isIntersecting ?? false,
       placeholderData: keepPreviousData,
       structuralSharing: false,
@@ -58,14 +65,15 @@ export function CurveFigure({
   }
   const legend = series
     .filter(({ kind }) => kind === 'main')
-    .map(({ label, color, dashed }) => ({
-      label,
-      color,
-      line: dashed ? ('dashed' as const) : ('solid' as const),
-    }));
+    .map(({ label, color }) => ({ label, color, line: 'solid' as const }));
   return (
     <Figure title={look.title} table={table} legend={withLegend ? legend : undefined} pb="sm">
-      <div ref={ref} style={{ minHeight: height }} aria-busy={!data && entry?.isIntersecting !== false}>
+      <div
+        ref={ref}
+        data-chart
+        style={{ minHeight: height }}
+        aria-busy={!data && entry?.isIntersecting !== false}
+      >
         {error && !data && <Failure error={error} />}
         {data && (
           <CurveChart

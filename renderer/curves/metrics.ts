@@ -1,4 +1,4 @@
-import { formatBytes, formatDuration, formatScore } from '../../core/format.ts';
+import { formatBytes, formatScore } from '../../core/format.ts';
 import { formatNumber } from '../format.ts';
 
 export interface MetricLook {
@@ -29,7 +29,6 @@ export const METRICS = {
   gradientNorm: { title: 'Gradient norm', format: precise, noisy: true, logarithmic: true },
   sentencesPerSecond: { title: 'Sentences a second', format: precise, noisy: true },
   memoryBytes: { title: 'Memory', format: formatBytes },
-  secondsLeft: { title: 'Time left', format: formatDuration },
 } satisfies Record<string, MetricLook>;
 
 export type MetricName = keyof typeof METRICS;

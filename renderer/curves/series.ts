@@ -9,7 +9,6 @@ export interface Series {
   points: Point[];
   /** A `seed` lies faintly beneath its mean, and a `raw` curve beneath its smoothed self. */
   kind: 'main' | 'seed' | 'raw';
-  dashed?: boolean;
 }
 
 /** A curve's lines, the lower first. */

@@ -46,6 +46,7 @@ export function DatasetScreen(): ReactElement {
             Export…
           </Menu.Item>
           <Menu.Item
+            disabled={name === 'sample'}
             color="red"
             leftSection={<Trash2 />}
             onClick={() =>

@@ -10,9 +10,9 @@ interface DatasetSelectProps extends Omit<SelectProps, 'data' | 'value' | 'onCha
 
 /** Any dataset that a config can name. */
 export function DatasetSelect({ value, onChange, ...select }: DatasetSelectProps): ReactElement {
-  const imported = useQuery(orpc.datasets.list.queryOptions()).data?.map(({ name }) => name) ?? [];
+  const here = useQuery(orpc.datasets.list.queryOptions()).data?.map(({ name }) => name) ?? [];
   const catalogue = useQuery(orpc.datasets.catalogue.queryOptions()).data ?? [];
-  const here = [...new Set(['sample', ...imported])];
+
   const downloads = catalogue
     .filter((entry) => !entry.licensed && !here.includes(entry.name))
     .map(({ name }) => name);

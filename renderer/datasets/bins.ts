@@ -19,12 +19,12 @@ export function binsOf(histogram: Histogram): Bin[] {
   const power = 10 ** Math.max(0, Math.floor(Math.log10(end / MOST_BINS)));
   const width = power * [1, 2, 5, 10].find((factor) => factor * power * MOST_BINS >= end)!;
 
-  const bins = Array.from({ length: Math.ceil(end / width) }, (_, index) => ({
+  const bins = Array.from({ length: Math.max(1, Math.ceil(end / width)) }, (_, index) => ({
     label: width === 1 ? `${index + 1}` : `${index * width + 1}–${(index + 1) * width}`,
     count: 0,
   }));
   if (largest > bins.length * width) bins.push({ label: `over ${bins.length * width}`, count: 0 });
   for (const [value, count] of histogram)
-    bins[Math.min(Math.ceil(value / width), bins.length) - 1]!.count += count;
+    bins[Math.min(Math.ceil(value / width) || 1, bins.length) - 1]!.count += count;
   return bins;
 }

@@ -125,6 +125,11 @@ export function Editor({ start, presets, chooser }: EditorProps): ReactElement {
             </Alert>
           )}
           <RunnerSelect value={runner} onChange={setRunner} />
+          {runner === 'slurm' && (
+            <Text size="xs" c="dimmed">
+              The device and the estimates above are this machine's, not the cluster's.
+            </Text>
+          )}
           <Button
             leftSection={<Play />}
             disabled={!config}

@@ -1,6 +1,6 @@
 import { Stack } from '@mantine/core';
 import type { ReactElement } from 'react';
-import type { Run } from '../../core/runs/run.ts';
+import { isActive, type Run } from '../../core/runs/run.ts';
 import { PanelGrid } from '../components/Page.tsx';
 import { CurveControls } from '../curves/CurveControls.tsx';
 import { CurveFigure } from '../curves/CurveFigure.tsx';
@@ -14,7 +14,6 @@ const SIDE_METRICS = [
   'gradientNorm',
   'sentencesPerSecond',
   'memoryBytes',
-  'secondsLeft',
 ] as const;
 
 export function RunCurves({ run }: { run: Run }): ReactElement {
@@ -23,6 +22,7 @@ export function RunCurves({ run }: { run: Run }): ReactElement {
     <CurveFigure
       key={look.title}
       look={look}
+      live={isActive(run)}
       height={height}
       withLegend={height !== undefined}
       lastStep={run.status === 'finished' ? run.step : run.plan?.totalSteps}

@@ -1,6 +1,6 @@
 import { Alert, Badge, Button, Group, Tabs, Text } from '@mantine/core';
 import { ORPCError } from '@orpc/client';
-import { useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { CircleAlert, SearchX, TextCursorInput } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link, useParams } from 'react-router';
@@ -9,13 +9,14 @@ import { isActive, type Run, secondsLeft } from '../../core/runs/run.ts';
 import { orpc } from '../api/client.ts';
 import { type Fact, Headlines } from '../components/facts.tsx';
 import { Page, Panel } from '../components/Page.tsx';
+import { Prose } from '../components/Prose.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { useUrlState } from '../components/use-url-state.ts';
 import { formatCount, formatNumber, formatOptionalScore, modelName, NONE } from '../format.ts';
 import { RunButtons, RunMenu } from '../runs/actions.tsx';
 import { RunProgress } from '../runs/RunProgress.tsx';
 import { StatusBadge } from '../runs/StatusBadge.tsx';
-import { TypeColors } from '../theme/type-colors.tsx';
+
 import { RunCurves } from './RunCurves.tsx';
 import { RunDetails } from './RunDetails.tsx';
 import { RunLog } from './RunLog.tsx';
@@ -140,9 +141,7 @@ function OneRun({ run }: { run: Run & { folder: string } }): ReactElement {
         </Tabs.List>
         <Tabs.Panel value="curves">{run.plan ? <RunCurves run={run} /> : <RunLog id={id} />}</Tabs.Panel>
         <Tabs.Panel value="scores">
-          <TypeColors adding={run.plan?.types}>
-            <RunScores run={run} />
-          </TypeColors>
+          <RunScores run={run} />
         </Tabs.Panel>
         <Tabs.Panel value="config">
           <RunDetails run={run} />
@@ -157,6 +156,7 @@ function OneRun({ run }: { run: Run & { folder: string } }): ReactElement {
 
 function Trouble({ run, onShowLog }: { run: Run; onShowLog: () => void }): ReactElement {
   const failed = run.status === 'failed';
+  const { mutate: resume } = useMutation(orpc.runs.resume.mutationOptions());
   return (
     <Alert
       color={failed ? 'red' : 'orange'}
@@ -164,9 +164,12 @@ function Trouble({ run, onShowLog }: { run: Run; onShowLog: () => void }): React
       title={failed ? 'The run failed' : 'The run was interrupted'}
     >
       <Text size="sm" style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
-        {run.error}
+        <Prose text={run.error!} />
       </Text>
       <Group gap="xs" mt="xs">
+        <Button size="xs" variant="default" onClick={() => resume({ ids: [run.id] })}>
+          Try again
+        </Button>
         <Button size="xs" variant="default" component={Link} to={`/new?from=${run.id}`}>
           Change the settings
         </Button>

@@ -82,7 +82,7 @@ function HistoryButtons(): ReactElement {
   // Reading the location redraws the buttons on each move.
   useLocation();
   // Some browsers do not tell.
-  const { canGoBack = true, canGoForward = true } = globalThis.navigation ?? {};
+  const { canGoBack, canGoForward } = globalThis.navigation ?? { canGoBack: true, canGoForward: true };
 
   return (
     <>

@@ -1,6 +1,9 @@
-/** Okabe and Ito's colours, then some of Paul Tol's. Both sets were designed for colour-blind readers. */
+/**
+ * Okabe and Ito's colours, then some of Paul Tol's. Both sets were designed for colour-blind readers.
+ * The blue and the indigo are lighter than theirs, to show in the dark theme.
+ */
 const PALETTE = [
-  '#0072b2',
+  '#1b84c9',
   '#e69f00',
   '#009e73',
   '#cc79a7',

@@ -49,10 +49,26 @@ export const theme = createTheme({
   },
 });
 
+const TINTED = ['indigo', 'blue', 'teal', 'yellow', 'orange', 'red'];
+
+/** Softer grounds for badges and alerts than Mantine's, with text in one of the hue's shades. */
+function tints(strength: number, text: (hue: string) => string): Record<string, string> {
+  const tint = (hue: string, share: number): string =>
+    `color-mix(in srgb, var(--mantine-color-${hue}-6) ${share}%, var(--mantine-color-body))`;
+  return Object.fromEntries(
+    TINTED.flatMap((hue) => [
+      [`--mantine-color-${hue}-light`, tint(hue, strength)],
+      [`--mantine-color-${hue}-light-hover`, tint(hue, strength + 6)],
+      [`--mantine-color-${hue}-light-color`, text(hue)],
+    ]),
+  );
+}
+
 /** Mantine's own dimmed and error text are too pale for WCAG AA. */
 export const themeVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
+    ...tints(13, (hue) => `color-mix(in srgb, var(--mantine-color-${hue}-9) 72%, black)`),
     '--page-color': '#f6f7f9',
     '--line-color': '#e3e6ea',
     '--mantine-color-text': '#1c2028',
@@ -60,6 +76,7 @@ export const themeVariables: CSSVariablesResolver = () => ({
     '--mantine-color-error': 'var(--mantine-color-red-9)',
   },
   dark: {
+    ...tints(18, (hue) => `var(--mantine-color-${hue}-2)`),
     '--page-color': 'var(--mantine-color-dark-8)',
     '--line-color': 'var(--mantine-color-dark-5)',
     '--mantine-color-error': 'var(--mantine-color-red-4)',

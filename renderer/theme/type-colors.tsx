@@ -6,7 +6,7 @@ import { assignTypeColors, strayTypeColor } from './palette.ts';
 
 const TypeColorContext = createContext(strayTypeColor);
 
-/** Colours the types of the workspace's datasets. `adding` gives other types the colours that importing them would. */
+/** Colours the types of the workspace's datasets and runs. `adding` gives other types the colours that importing them would. */
 export function TypeColors({
   adding = [],
   children,
@@ -15,9 +15,10 @@ export function TypeColors({
   children: ReactNode;
 }): ReactElement {
   const { data: datasets } = useQuery(orpc.datasets.list.queryOptions({ staleTime: Infinity }));
+  const { data: ofRuns = [] } = useQuery(orpc.runs.typeSets.queryOptions({ staleTime: Infinity }));
   const known = datasets?.toSorted((a, b) => a.created - b.created).map(({ types }) => types) ?? [];
   // As text, so that the colours change only when the types do.
-  const types = JSON.stringify([...known, [...new Set(adding)]]);
+  const types = JSON.stringify([...known, ...ofRuns, [...new Set(adding)]]);
   const typeColor = useMemo(() => {
     const colors = assignTypeColors(JSON.parse(types));
     return (type: string) => colors.get(type) ?? strayTypeColor(type);

@@ -22,7 +22,7 @@ import { Predictions } from './Predictions.tsx';
 type Layout = NonNullable<Inputs['predict']['text']['layout']>;
 
 const LAYOUTS: { value: Layout; label: string }[] = [
-  { value: 'auto', label: 'Work it out' },
+  { value: 'auto', label: 'Automatic' },
   { value: 'lines', label: 'End sentences' },
   { value: 'wrapped', label: 'Only wrap the text' },
 ];

@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { bundledPath } from '../../core/paths.ts';
+import { getRun } from '../../core/store/runs.ts';
+import { Workspace } from '../../core/store/workspace.ts';
 import { launchApp } from '../../scripts/app-driver.ts';
 
 export { expect };
@@ -15,11 +17,37 @@ export class Lab {
   readonly workspace = join(this.folder, 'workspace');
   /** What pages threw or logged as errors, breaches of the content policy among them. A test must leave none. */
   readonly errors: string[] = [];
+  #frozen?: number;
 
   /** Runs a command with `--json`. */
   async spanlab(...args: string[]) {
     const command = [bundledPath('bin/spanlab.js'), '--workspace', this.workspace, '--json', ...args];
     return JSON.parse((await promisify(execFile)(process.execPath, command)).stdout);
+  }
+
+  /** A run as the store has it. */
+  stored(run: string) {
+    const workspace = new Workspace(this.workspace);
+    try {
+      return getRun(workspace, run);
+    } finally {
+      workspace.close();
+    }
+  }
+
+  /** Lets a run take a few more steps and then holds its trainer still, so that it cannot end early on a fast machine. */
+  async advance(run: string) {
+    const { step } = this.stored(run);
+    this.thaw();
+    const hasAdvanced = ({ status, step: now }) => status === 'running' && now > step + 5;
+    await expect.poll(() => hasAdvanced(this.stored(run)), { intervals: [50], timeout: 300_000 }).toBe(true);
+    this.#frozen = this.stored(run).placement.pid;
+    process.kill(this.#frozen, 'SIGSTOP');
+  }
+
+  thaw(signal = 'SIGCONT') {
+    if (this.#frozen) process.kill(this.#frozen, signal);
+    this.#frozen = undefined;
   }
 
   watch(page: Page) {
@@ -30,8 +58,9 @@ export class Lab {
 
   /** Trainers outlive the app by design, so a test that fails midway would leave them running. */
   async remove() {
+    this.thaw();
     for (const { run, status } of await this.spanlab('runs')) {
-      if (status === 'queued' || status === 'running') await this.spanlab('cancel', run);
+      if (status === 'queued' || status === 'running') await this.spanlab('runs', 'cancel', run);
     }
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
@@ -100,7 +129,8 @@ export const test = base.extend<{ lab: Lab; app: App }>({
     const app = new App(lab);
     await app.open();
     await use(app);
-    if (testInfo.status !== 'passed') await app.page.screenshot({ path: testInfo.outputPath('last.png') });
+    if (testInfo.status !== 'passed' && !app.page.isClosed())
+      await app.page.screenshot({ path: testInfo.outputPath('last.png') });
     await app.close();
   },
 });

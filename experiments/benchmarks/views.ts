@@ -1,0 +1,108 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import type { Page } from '@playwright/test';
+import { bundledPath } from '../../core/paths.ts';
+import type { BenchmarkCase, Measurement, Session } from './case.ts';
+import { click, inApp, timeUntil } from './in-app.ts';
+
+const MSRA = bundledPath('../shared/data/msra');
+const ROUNDS = 3;
+const MARK_OLD = `document.querySelectorAll('main svg').forEach((old) => (old.dataset.old = ''))`;
+const NEW_SENTENCE = 'svg[role=group]:not([data-old])';
+const CHART_TO_COME = '[data-chart][aria-busy=true]';
+
+interface Filled {
+  workspace: string;
+  /** The runs with the longest curves, the longest first. */
+  long: string[];
+}
+
+async function spanlab(workspace: string, ...args: string[]): Promise<{ run: string }> {
+  const command = [bundledPath('bin', 'spanlab.js'), ...args, '--workspace', workspace, '--json'];
+  return JSON.parse((await promisify(execFile)(process.execPath, command)).stdout);
+}
+
+async function fill(path: string): Promise<Filled> {
+  const { Workspace } = await import('../../core/store/workspace.ts');
+  const { seedWorkspace } = await import('./large-workspace.ts');
+  const files = ['--train', join(MSRA, 'msra_train_bio.gz'), '--test', join(MSRA, 'msra_test_bio.gz')];
+  await spanlab(path, 'data', ...(existsSync(MSRA) ? ['import', 'msra', ...files] : ['get', 'msra']));
+  using workspace = new Workspace(path);
+  return { workspace: path, long: await seedWorkspace(workspace) };
+}
+
+/** What brings each view up, in this order, and what is there only once it has been drawn. */
+function viewsOf({ long }: Filled): Record<string, [action: string, selector: string]> {
+  const go = (address: string): string => `location.hash = '${address}'`;
+  const sentences = '/datasets/view?name=msra&tab=sentences';
+  return {
+    datasets: [go('/datasets'), '[aria-label="In this workspace"]'],
+    'dataset charts': [
+      go('/datasets/view?name=msra'),
+      '[aria-label="Entity lengths"] .recharts-bar-rectangle',
+    ],
+    sentences: [go(sentences), '[data-source=gold]'],
+    'last page': [`${MARK_OLD}; ${go(`${sentences}&page=2000`)}`, NEW_SENTENCE],
+    search: [`${MARK_OLD}; ${go(`${sentences}&search=${encodeURIComponent('北京大学')}`)}`, NEW_SENTENCE],
+    runs: [go('/runs'), '[aria-rowindex="12"]'],
+    'sorting runs': [click('th:nth-child(2) button'), 'th:nth-child(2)[aria-sort]'],
+    'one run': [go(`/runs/${long[0]}`), '[aria-label="Training loss"] [data-kind=main]'],
+    'its scores': [go(`/runs/${long[0]}?tab=scores`), '[aria-label=Test] td'],
+    compare: [go(`/compare?runs=${long.join()}`), '[aria-label="Training loss"] [data-kind=main]'],
+    'new run': [go('/new'), '[aria-label=Training] input'],
+    'try it': [go('/try'), 'textarea, .mantine-EmptyState-root'],
+    settings: [go('/settings'), '[aria-label=Workspace] dl'],
+  };
+}
+
+/** The slowest view's median. Each round starts from a page that has fetched and drawn none of them. */
+async function timeViews(page: Page, filled: Filled): Promise<Measurement> {
+  const times = new Map<string, number[]>();
+  for (let round = 0; round < ROUNDS; round++) {
+    await page.evaluate(`location.hash = '/nowhere'`);
+    await page.reload();
+    await page.getByRole('link', { name: 'Go to the runs' }).waitFor();
+    for (const [name, [action, selector]] of Object.entries(viewsOf(filled))) {
+      // As long as a quick user looks at a screen.
+      await page.waitForTimeout(700);
+      const drawn = `main:not(:has(${CHART_TO_COME})) :is(${selector})`;
+      times.set(name, [...(times.get(name) ?? []), await timeUntil(page, action, drawn)]);
+    }
+  }
+  const medians = [...times].map(
+    ([name, all]) => [name, all.toSorted((a, b) => a - b)[ROUNDS >> 1]!] as const,
+  );
+  return {
+    unit: 'ms',
+    ours: Math.max(...medians.map(([, time]) => time)),
+    details: Object.fromEntries(medians),
+  };
+}
+
+async function timeViewsWhileTraining(page: Page, filled: Filled): Promise<Measurement> {
+  const { run } = await spanlab(
+    filled.workspace,
+    'train',
+    'sample-span',
+    '--set',
+    'training.epochs=1000',
+    '--detach',
+  );
+  try {
+    await page.getByText(/^Step \d/).waitFor({ timeout: 600_000 });
+    return await timeViews(page, filled);
+  } finally {
+    await spanlab(filled.workspace, 'runs', 'cancel', run);
+  }
+}
+
+export const VIEW_CASES: BenchmarkCase[] = Object.entries({
+  views: timeViews,
+  'views-training': timeViewsWhileTraining,
+}).map(([name, time]) => ({
+  name,
+  target: { atMost: 200 },
+  measure: (session: Session) => inApp(session, fill, time),
+}));

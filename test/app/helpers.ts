@@ -1,0 +1,23 @@
+import type { Page } from '@playwright/test';
+
+/** A panel or a figure, by its title. */
+export const figure = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
+
+export const lineOf = (page: Page, title: string, label: string) =>
+  figure(page, title)
+    .locator(`[data-kind=main][data-series=${JSON.stringify(label)}] path`)
+    .first();
+
+export async function choose(page: Page, field: string, option: string) {
+  await page.getByRole('combobox', { name: field, exact: true }).click();
+  await page.getByRole('option', { name: option, exact: true }).click();
+}
+
+/** The steps of one series in a chart's CSV. */
+export function stepsIn(csv: Buffer, series: string) {
+  const rows = String(csv)
+    .trim()
+    .split(/\r?\n/)
+    .map((row) => row.split(','));
+  return rows.filter(([name]) => name === series).map(([, step]) => Number(step));
+}
