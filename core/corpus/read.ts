@@ -12,7 +12,7 @@ import { LIMITS } from './limits.ts';
 import type { FormatName } from './options.ts';
 import { errorsAmong, listProblems, type Problem } from './problems.ts';
 import type { Sentence } from './sentence.ts';
-import { findPlainOrGzipped, readSource, statOf, stemOf, tooLarge } from './source.ts';
+import { findPlainOrGzipped, readSource, statOf, stemOf, tooDeep, tooLarge } from './source.ts';
 
 export interface Corpus {
   format: FormatName;
@@ -69,7 +69,11 @@ async function withTrees(sentences: Sentence[], { path, options }: CorpusFile): 
 }
 
 export async function readWith(format: Format, file: CorpusFile): Promise<Sentence[]> {
-  return checkSentences(await format.read(file), file);
+  try {
+    return checkSentences(await format.read(file), file);
+  } catch (error) {
+    throw error instanceof RangeError && error.message.includes('call stack') ? tooDeep(file.path) : error;
+  }
 }
 
 /** Reads the files of one corpus. Each is a document of its own, unless it names its documents. */
@@ -81,20 +85,25 @@ export async function readFiles(
   const problems: Problem[] = [];
   const parts: { path: string; format: FormatName; sentences: Sentence[] }[] = [];
   const unread: [path: string, cause: string][] = [];
+  // A file that cannot be read is a loss if it is a corpus, or is named like one that is.
+  const kindOf = (path: string): string => extname(path.replace(/\.gz$/i, ''));
+  const kinds = new Set<string>();
   let size = 0;
   for (const path of paths) {
     try {
       const file = new CorpusFile(await readSource(path, options.encoding), options, problems);
       if ((size += file.text.length) > LIMITS.bytes) break;
       const format = formatOf(file);
-      if (format)
+      if (format) {
+        kinds.add(kindOf(path));
         parts.push({
           path,
           format: format.name,
           sentences: await withTrees(await readWith(format, file), file),
         });
-      else if (/\S/.test(file.text) && !LABEL_FILE.test(basename(path)))
+      } else if (/\S/.test(file.text) && !LABEL_FILE.test(basename(path))) {
         unread.push([path, `The file ${whyUnrecognised(file)}.`]);
+      }
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       unread.push([path, error.message]);
@@ -102,13 +111,12 @@ export async function readFiles(
   }
   if (size > LIMITS.bytes) throw tooLarge(folder);
 
-  // A file that cannot be read is a loss if it is named like those that can.
-  const kindOf = (path: string): string => extname(path.replace(/\.gz$/i, ''));
-  const kinds = new Set(parts.map(({ path }) => kindOf(path)));
   for (const [file, message] of unread)
     problems.push({ severity: kinds.has(kindOf(file)) ? 'error' : 'warning', file, message });
-  if (parts.length === 0)
-    throw new NoCorpusError(`${folder} holds no corpus that can be read.\n${listProblems(problems)}`.trim());
+  if (parts.length === 0) {
+    const message = `${folder} holds no corpus that can be read.\n${listProblems(problems)}`.trim();
+    throw kinds.size > 0 ? new UserError(message) : new NoCorpusError(message);
+  }
   const other = parts.find(({ format }) => format !== parts[0]!.format);
   if (other && kindOf(other.path) !== kindOf(parts[0]!.path)) {
     throw new UserError(

@@ -23,6 +23,10 @@ export function tooLarge(path: string): UserError {
   );
 }
 
+export function tooDeep(path: string): UserError {
+  return new UserError(`${path} nests its content more than ${LIMITS.nesting} deep, which is the limit.`);
+}
+
 export async function statOf(path: string): Promise<Stats> {
   return stat(path).catch((error: NodeJS.ErrnoException) => {
     throw new UserError(

@@ -1,6 +1,6 @@
 import { parseXml, XmlElement, XmlError } from '@rgrove/parse-xml';
 import { UserError } from '../errors.ts';
-import { LIMITS } from './limits.ts';
+
 import type { Source } from './source.ts';
 
 /** The root of an XML file. The parser loads no DTD and expands no declared entity, so a file can reach nothing. */
@@ -8,17 +8,12 @@ export function rootOf({ path, text }: Source): XmlElement {
   try {
     return parseXml(text.trimStart()).root!;
   } catch (error) {
-    if (error instanceof RangeError) throw tooDeep(path);
     if (!(error instanceof XmlError)) throw error;
     const hint = error.message.includes('entity')
       ? ' Spanlab does not expand entities that a DTD declares.'
       : '';
     throw new UserError(`${path} is not well-formed XML: ${error.message.split('\n')[0]}.${hint}`);
   }
-}
-
-export function tooDeep(path: string): UserError {
-  return new UserError(`${path} nests its elements more than ${LIMITS.nesting} deep, which is the limit.`);
 }
 
 export function childrenOf(parent: XmlElement, name?: string): XmlElement[] {

@@ -11,9 +11,9 @@ import { childrenOf, rootOf } from '../xml.ts';
 
 export const APF = '.apf.xml';
 
-const TAG = /<[^<>]+>/g;
+const TAG = /(<[^<>]+>)/;
 /** Elements that hold facts about a document and none of its text. */
-const METADATA = /<(DOCID|DOCNO|DOCTYPE|DATETIME|DATE_TIME|ENDTIME|END_TIME|POSTDATE)\b[^<>]*>([^<]*)/g;
+const METADATA = /^<(DOCID|DOCNO|DOCTYPE|DATETIME|DATE_TIME|ENDTIME|END_TIME|POSTDATE)\b/;
 /** ACE 2005 has each document at several stages of annotation. The best comes first. */
 const STAGES = ['timex2norm', 'adj', 'fp1', 'fp2'];
 const ESCAPES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
@@ -45,14 +45,18 @@ function mentionOf(entity: XmlElement, mention: XmlElement, where: string): Ment
 
 /** Offsets count the document without its tags. Metadata keeps its length but is blanked, unless a mention is in it. */
 function textOf(sgm: string, mentions: Mention[]): string {
-  const mentioned = (content: string): boolean =>
-    mentions.some(({ text }) => text && content.includes(text) && /\w\w\w/.test(text));
-  const blanked = sgm.replaceAll(METADATA, (whole, _, content: string) =>
-    mentioned(content)
-      ? whole
-      : whole.slice(0, whole.length - content.length) + content.replaceAll(/\S/gu, ' '),
-  );
-  return blanked.replaceAll(TAG, '');
+  const parts = sgm.split(TAG);
+  let text = '';
+  for (let index = 0; index < parts.length; index += 2) {
+    const content = parts[index]!;
+    const isInside = ({ ranges }: Mention): boolean =>
+      ranges[0]![0] >= text.length && ranges[0]![0] < text.length + content.length;
+    text +=
+      METADATA.test(parts[index - 1] ?? '') && !mentions.some(isInside)
+        ? content.replaceAll(/\S/gu, ' ')
+        : content;
+  }
+  return text;
 }
 
 /** Offsets count `&amp;` as written, but a model should read `&`. */

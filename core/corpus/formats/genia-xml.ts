@@ -2,7 +2,8 @@ import { XmlElement, XmlText } from '@rgrove/parse-xml';
 import type { CorpusFile, Format } from '../corpus-file.ts';
 import { LIMITS } from '../limits.ts';
 import type { Sentence } from '../sentence.ts';
-import { childrenOf, rootOf, tooDeep } from '../xml.ts';
+import { tooDeep } from '../source.ts';
+import { childrenOf, rootOf } from '../xml.ts';
 
 /** The five types of the usual task. Each takes in its subtypes, such as `G#DNA_domain_or_region`. */
 const USUAL_TYPE = /^G#(DNA|RNA|protein|cell_line|cell_type)/;

@@ -50,14 +50,15 @@ function draftOf([first, ...rest]: Line[], withTags: boolean, { log }: CorpusFil
       .filter((part) => /\S/.test(part))
       .flatMap((part) => log.attempt(`line ${number}`, () => mentionOf(part, `line ${number}`)) ?? []),
   );
-  if (
-    tokens.length > 1 &&
-    first![0].split('|').every((part) => ENTITY.test(part)) &&
-    /\||G#|\s[A-Z]{3}$/.test(first![0])
-  ) {
-    log.error(`line ${first![1]}`, 'This list of entities does not follow its sentence directly.');
-  }
   return { where: `line ${first![1]}`, tokens, mentions };
+}
+
+/** A sentence such as `1,500 people` reads like a list of entities too, but would not fit the one before it. */
+function isStrayList([first]: Line[], before: Line[] | undefined): boolean {
+  const end = ENTITY.exec(first![0].split('|')[0]!)?.[1]!.split(',')[1];
+  return (
+    before !== undefined && /^(0$|[1-9])/.test(end ?? '') && Number(end) <= wordsOf(before[0]![0]).length
+  );
 }
 
 /** Lu and Roth: lines of tokens, of parts of speech (which Shibuya and Hovy omit), and of entities as `6,9 PER|…`. */
@@ -72,7 +73,11 @@ export const luRoth: Format = {
     const blocks = blocksOf(file);
     const withTags =
       blocks.filter(([, second]) => second && !listsEntities(second)).length > blocks.length / 2;
-    const drafts = blocks.map((block) => draftOf(block, withTags, file));
+    const drafts = blocks.flatMap((block, index) => {
+      if (!isStrayList(block, blocks[index - 1])) return draftOf(block, withTags, file);
+      file.log.error(`line ${block[0]![1]}`, 'This list of entities does not follow its sentence directly.');
+      return [];
+    });
     return resolveDrafts(file, drafts, { offsets: 'tokens', ends: 'exclusive', certainty: 'unknown' });
   },
 };

@@ -299,6 +299,17 @@ test('Lu and Roth files may omit parts of speech, have heads, and have sentences
   ]);
 });
 
+test('a blank line inside a Lu and Roth record is an error, and a number is not', async () => {
+  const start = `${tokens.join(' ')}\n3,6 ORG\n\n${tokens.join(' ')}\n\n`;
+  expect((await read(`${start}3,6 company\n`)).errors).toEqual([expect.stringContaining('line 6')]);
+  expect((await read(`${start}1,500 people\n`)).errors).toEqual([]);
+});
+
+test('JSON nested without end is refused', async () => {
+  const deep = `{"tokens": ["a"], "ner_tags": [${'['.repeat(100_000)}${']'.repeat(100_000)}]}`;
+  await expect(read(jsonLines({ tokens, ner_tags: outer }) + deep)).rejects.toThrow('deep');
+});
+
 test('a corpus in which no entity was found says so', async () => {
   expect((await read(jsonLines({ tokens, marks: inTokens }))).warnings).toEqual([
     expect.stringContaining('no entities'),
