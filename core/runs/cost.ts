@@ -56,12 +56,12 @@ function sentenceCost(
   const cells = widest * (words - (widest - 1) / 2);
   const { lstmSize, biaffineSize, channels } = model;
   const blocks = model.variant === 'CBAM-RoPE-BAM' ? model.blocks : 0;
-  const outputs = blocks > 0 ? channels : work.types + 1;
-  const perWord = 8 * lstmSize * (width + lstmSize / 2) + 2 * outputs * biaffineSize ** 2;
-  const perCell = 2 * outputs * biaffineSize + blocks * 18 * channels ** 2;
+  const classes = work.types + 1;
+  const perWord = 8 * lstmSize * (width + lstmSize / 2) + 2 * classes * biaffineSize ** 2;
+  const perCell = 2 * classes * biaffineSize + blocks * 18 * channels ** 2;
   return {
     operations: encoder.operations + words * perWord + cells * perCell,
-    floats: encoder.floats + words * outputs * biaffineSize + cells * outputs * (2 + 8 * blocks),
+    floats: encoder.floats + words * classes * biaffineSize + cells * 16 * (classes + blocks * channels),
   };
 }
 
