@@ -7,6 +7,10 @@ files:
   - bin
   - dist
   - LICENSE
+# `files` drops C++ sources, and the TensorFlow binding is compiled from these on first use.
+extraResources:
+  from: dist/tfjs-binding
+  to: app/dist/tfjs-binding
 extraMetadata:
   main: dist/electron/main.js
 # Trainers, Python and the compiler read these files, and none of them can see into an archive.

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { _electron, chromium, expect, test } from '@playwright/test';
+import { bundledPath } from '../../core/paths.ts';
 import { Machine } from './machine.ts';
 
 const QUIETLY = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
@@ -85,7 +86,22 @@ test('installed from a git URL, it trains and opens the app', async () => {
 test('the packaged app trains the sample with no Node on the PATH', async () => {
   const release = join(machine.home, 'release');
   const options = [`-c.electronDist=${dirname(electron())}`, `-c.directories.output=${release}`];
-  await machine.run('npm', ['run', 'package', '--', '--linux', 'dir', ...options], machine.source);
+  // In the checkout itself, since electron-builder misses indirect dependencies behind a linked node_modules.
+  await machine.run('npm', ['run', 'package', '--', '--linux', 'dir', ...options], bundledPath());
+
+  // It carries all that the engines are built and loaded with.
+  const resources = join(release, 'linux-unpacked/resources');
+  const node = join(resources, 'node/bin/node');
+  await machine.run(
+    node,
+    ['bin/spanlab.js', 'runtime', 'install', 'tensorflow', '--cpu', '--force'],
+    join(resources, 'app'),
+  );
+  await machine.run(
+    node,
+    ['--eval', `require('koffi'); require('@tensorflow/tfjs-backend-wasm')`],
+    join(resources, 'app'),
+  );
 
   const app = await _electron.launch({
     executablePath: join(release, 'linux-unpacked/spanlab'),
