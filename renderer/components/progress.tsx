@@ -3,6 +3,7 @@ import { type ReactElement, type ReactNode, useLayoutEffect, useRef, useState } 
 import { formatBytes } from '../../core/format.ts';
 import type { Progress } from '../../core/progress.ts';
 import type { Job } from '../api/jobs.ts';
+import { formatCount } from '../format.ts';
 import { Failure } from './states.tsx';
 
 export function TaskProgress({
@@ -10,8 +11,7 @@ export function TaskProgress({
 }: {
   progress: Progress;
 }): ReactElement {
-  const amount = (count: number): string =>
-    unit === 'bytes' ? formatBytes(count) : count.toLocaleString('en');
+  const amount = (count: number): string => (unit === 'bytes' ? formatBytes(count) : formatCount(count));
   return (
     <Stack gap={4}>
       <Group justify="space-between" wrap="nowrap">

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -83,8 +84,16 @@ export class App {
     await this.page.getByRole('navigation', { name: 'Main' }).waitFor();
   }
 
-  close() {
-    return this.electron.close();
+  /** Playwright's own `close` would wait for the trainers too, since they inherit its pipes. */
+  async close() {
+    if (this.page.isClosed()) return;
+    const exited = once(this.electron.process(), 'exit');
+    await this.electron.evaluate(({ BrowserWindow, app }) => {
+      setImmediate(() =>
+        process.platform === 'darwin' ? app.quit() : BrowserWindow.getAllWindows()[0].close(),
+      );
+    });
+    await exited;
   }
 
   go(address: string) {
