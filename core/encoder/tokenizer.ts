@@ -49,7 +49,7 @@ export class WordTokenizer implements Tokenizer {
     this.#normalizer = definition.normalizer;
     this.#segments = shape.segments;
     try {
-      this.#pipeline = new LibraryTokenizer(definition, {});
+      this.#pipeline = new LibraryTokenizer(definition, {}) as Pipeline;
     } catch (error) {
       throw this.#unusable(messageOf(error));
     }

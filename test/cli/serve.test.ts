@@ -29,7 +29,7 @@ afterAll(async () => {
 });
 
 /** `fetch` would not send a Host of our choosing. */
-async function ask(path, headers = {}, body = undefined) {
+async function ask(path, headers = {}, body?: string) {
   const sent = request({
     host: '127.0.0.1',
     port: server.port,

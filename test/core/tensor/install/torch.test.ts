@@ -87,7 +87,9 @@ describe.runIf(process.platform === 'linux')('setting up', () => {
   test('a named PyTorch that does not load is refused with the cause', async () => {
     const scratch = useEmptyCache();
     pythonWith(scratch, torchFolder(scratch, '2.13.0'));
-    await expect(ensureTorch({ gpu: false })).rejects.toThrow(/The PyTorch in .*torch.lib could not.*too short/);
+    await expect(ensureTorch({ gpu: false })).rejects.toThrow(
+      /The PyTorch in .*torch.lib could not.*too short/,
+    );
     expect(findTorch(false)).toBeUndefined();
   });
 
