@@ -10,6 +10,7 @@ import type { ScoredSplit } from '../../../core/store/predictions.ts';
 import { orpc } from '../../api/client.ts';
 import { Failure, Loaded } from '../../components/states.tsx';
 import { useUrlState } from '../../components/use-url-state.ts';
+import { plural } from '../../format.ts';
 import { VerdictBadge } from '../Verdict.tsx';
 import { FacetBars, KindBars } from './Bars.tsx';
 import { ConfusionMatrix } from './ConfusionMatrix.tsx';
@@ -17,7 +18,6 @@ import classes from './ErrorsPage.module.css';
 import { PrecisionRecall } from './PrecisionRecall.tsx';
 import { SentenceList } from './SentenceList.tsx';
 import type { Choice } from './use-systems.ts';
-import { counted } from './words.ts';
 
 function Headline({
   breakdown: { total, runs },
@@ -86,7 +86,7 @@ export function Analysis({
     all: { subject },
   };
   const size = (change: 'fixed' | 'broke'): string =>
-    comparison.data ? `: ${counted(comparison.data[change].sentences, 'sentence')}` : '';
+    comparison.data ? `: ${plural(comparison.data[change].sentences, 'sentence')}` : '';
   return (
     <div className={classes.columns}>
       <div className={classes.charts}>

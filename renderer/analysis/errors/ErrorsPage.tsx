@@ -19,11 +19,11 @@ import { confirmLoss } from '../../components/confirm.tsx';
 import { Page } from '../../components/Page.tsx';
 import { Empty } from '../../components/states.tsx';
 import { useUrlState } from '../../components/use-url-state.ts';
+import { plural } from '../../format.ts';
 import { errorsAddress } from '../addresses.ts';
 import { Analysis } from './Analysis.tsx';
 import { ImportForm } from './ImportForm.tsx';
 import { type Choice, useChoices } from './use-systems.ts';
-import { counted } from './words.ts';
 
 function ChoiceSelect({ choices, ...select }: SelectProps & { choices: Choice[] }): ReactElement {
   const groups = Map.groupBy(
@@ -54,7 +54,7 @@ function choiceOf(choices: Map<string, Choice>, value: string): Choice | undefin
   return (
     choices.get(value) ?? {
       value,
-      label: counted(ids.length, 'run'),
+      label: plural(ids.length, 'run'),
       group: 'Chosen',
       splits: choices.get(ids[0]!)?.splits ?? ['dev', 'test'],
     }

@@ -20,11 +20,12 @@ import type { ScoredSplit } from '../../../core/store/predictions.ts';
 import { orpc } from '../../api/client.ts';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { useUrlState } from '../../components/use-url-state.ts';
+import { plural } from '../../format.ts';
 import classes from './ErrorsPage.module.css';
 import { SentenceCard } from './SentenceCard.tsx';
 import { useFilter } from './use-filter.ts';
 import type { Choice } from './use-systems.ts';
-import { counted, ERROR_KINDS, FACET_NAMES, KIND_NAMES } from './words.ts';
+import { ERROR_KINDS, FACET_NAMES, KIND_NAMES } from './words.ts';
 
 const PAGE = 20;
 const SCREENFUL = 6;
@@ -180,7 +181,7 @@ export function SentenceList({ children, ...sides }: ListProps): ReactElement {
       <Group justify="space-between" px="md" h={42} wrap="nowrap" className={classes.foot}>
         <Text size="xs" c="dimmed" role="status" truncate>
           {found &&
-            `${counted(found.hits, 'finding')}${several ? ` over ${systems.length} seeds` : ''}, in ${counted(found.sentences, 'sentence')}`}
+            `${plural(found.hits, 'finding')}${several ? ` over ${systems.length} seeds` : ''}, in ${plural(found.sentences, 'sentence')}`}
           {order === 'most-confident' && '. Check the gold of the first ones.'}
         </Text>
         <Pagination

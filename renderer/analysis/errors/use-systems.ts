@@ -2,8 +2,9 @@ import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import type { ScoredSplit } from '../../../core/store/predictions.ts';
 import { orpc } from '../../api/client.ts';
+import { plural } from '../../format.ts';
+import { useRuns } from '../../runs/use-runs.ts';
 import { finishedRuns } from '../studies/view.ts';
-import { counted } from './words.ts';
 
 /** Something to analyse: a run, a variant with all its finished seeds, or an import. */
 export interface Choice {
@@ -20,7 +21,7 @@ export interface Choice {
 const splitsOf = (hasTest: boolean): ScoredSplit[] => (hasTest ? ['dev', 'test'] : ['dev']);
 
 export function useChoices(): Map<string, Choice> | undefined {
-  const runs = useQuery(orpc.runs.list.queryOptions()).data;
+  const runs = useRuns().data;
   const studies = useQuery(orpc.studies.list.queryOptions()).data;
   const imports = useQuery(orpc.analysis.imports.queryOptions()).data;
   return useMemo(() => {
@@ -32,7 +33,7 @@ export function useChoices(): Map<string, Choice> | undefined {
         .map(({ variant, ids }) => ({
           value: ids.join(','),
           variant: { name: variant, seeds: ids.map((id) => slots.find(({ run }) => run === id)!.seed) },
-          label: `${variant} · ${counted(ids.length, 'seed')}`,
+          label: `${variant} · ${plural(ids.length, 'seed')}`,
           group: `${name}, on ${dataset.name}`,
           splits: splitsOf(dataset.hasTest),
         })),

@@ -37,7 +37,3 @@ export function perRun(count: number, runs: number): string {
   const digits = runs > 1 && count / runs < 100 ? 1 : 0;
   return (count / runs).toLocaleString('en', { maximumFractionDigits: digits });
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -14,6 +14,7 @@ import {
 } from '../../../core/evaluation/tables.ts';
 import { formatScore } from '../../../core/format.ts';
 import { Panel } from '../../components/Page.tsx';
+import { formatCount, NONE } from '../../format.ts';
 import { TypeLabel } from '../../theme/type-colors.tsx';
 import { errorsAddress } from '../addresses.ts';
 import { describeDifference, VERDICT_COLORS, VerdictBadge } from '../Verdict.tsx';
@@ -43,7 +44,7 @@ function errorsBehind(metric: Metric, type: string | null): Filter {
 function Blank(): ReactElement {
   return (
     <Text span inherit c="dimmed">
-      –
+      {NONE}
     </Text>
   );
 }
@@ -254,7 +255,7 @@ export function TypeTable({ view }: { view: StudyView }): ReactElement {
                   {row.type === null ? 'Total' : <TypeLabel type={row.type} />}
                 </Table.Th>
                 <Table.Td className={classes.figure} c="dimmed">
-                  {row.support.toLocaleString('en')}
+                  {formatCount(row.support)}
                 </Table.Td>
                 {variants.map(({ name }, variant) => (
                   <Fragment key={name}>

@@ -11,6 +11,7 @@ import { api, orpc } from '../../api/client.ts';
 import { saveFile } from '../../api/files.ts';
 import type { Job } from '../../api/jobs.ts';
 import { confirmLoss } from '../../components/confirm.tsx';
+import { plural } from '../../format.ts';
 import { isStalled, type StudyView } from './view.ts';
 
 const FORMATS: { format: ReportFormat; label: string; extension: string }[] = [
@@ -87,7 +88,7 @@ function AddSeeds({ study, onAdd }: { study: Study; onAdd: (seeds: number[]) => 
               onAdd(seeds);
             }}
           >
-            Queue {seeds.length * study.variants.length} runs
+            Queue {plural(seeds.length * study.variants.length, 'run')}
           </Button>
         </Stack>
       </Popover.Dropdown>
@@ -131,7 +132,7 @@ export function StudyActions({ view, job }: { view: StudyView; job: Job }): Reac
     <>
       {stalled > 0 && (
         <Button leftSection={<Play />} loading={job.running} onClick={() => complete([])}>
-          Resume {stalled === 1 ? '1 run' : `${stalled} runs`}
+          Resume {plural(stalled, 'run')}
         </Button>
       )}
       {slots.some(({ status }) => status === 'running' || status === 'queued') && (

@@ -18,7 +18,9 @@ import { Failure, Loaded } from '../../components/states.tsx';
 import { useLateNavigate } from '../../components/use-late-navigate.ts';
 import { useUrlState } from '../../components/use-url-state.ts';
 import { DatasetSelect } from '../../datasets/DatasetSelect.tsx';
+import { plural } from '../../format.ts';
 import { RunnerSelect } from '../../new-run/RunnerSelect.tsx';
+import { useRuns } from '../../runs/use-runs.ts';
 import { ChangeRows, settingsOf } from './ChangeRows.tsx';
 import { BLANK, definitionOf, type Draft, draftOf, gapIn } from './draft.ts';
 import { VariantsEditor } from './VariantsEditor.tsx';
@@ -36,7 +38,7 @@ function useBase(name: string): { config?: Config; reference?: string | Config }
 
 function BaseSelect({ value, onChange }: { value: string; onChange: (base: string) => void }): ReactElement {
   const presets = useQuery(orpc.presets.list.queryOptions()).data ?? [];
-  const runs = useQuery(orpc.runs.list.queryOptions()).data ?? [];
+  const runs = useRuns().data ?? [];
   const data = [
     { group: 'Presets', items: presets.map(({ name }) => name) },
     { group: 'Earlier runs', items: runs.map(({ id, name }) => ({ value: id, label: `${name} (${id})` })) },
@@ -152,7 +154,7 @@ function Builder({ initial }: { initial: Draft }): ReactElement {
               {!gap && plan.error && <Failure error={plan.error} />}
               {variants && <VariantSettings variants={variants} />}
               <Button leftSection={<Play />} disabled={!variants} loading={job.running} onClick={start}>
-                {variants ? `Start ${variants.length * draft.seeds} runs` : 'Start'}
+                {variants ? `Start ${plural(variants.length * draft.seeds, 'run')}` : 'Start'}
               </Button>
               <Text size="xs" c="dimmed">
                 A run with the same config, seed and data is reused, and not trained again.

@@ -6,6 +6,7 @@ import { Link } from 'react-router';
 import { orpc, type Outputs } from '../../api/client.ts';
 import { Page, Panel } from '../../components/Page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
+import { formatDate } from '../../format.ts';
 import { SlotProgress } from './Slots.tsx';
 
 function StudyTable({ studies }: { studies: Outputs['studies']['list'] }): ReactElement {
@@ -35,9 +36,7 @@ function StudyTable({ studies }: { studies: Outputs['studies']['list'] }): React
               <Table.Td>
                 <SlotProgress slots={slots} />
               </Table.Td>
-              <Table.Td c="dimmed">
-                {new Date(createdAt).toLocaleDateString(undefined, { dateStyle: 'medium' })}
-              </Table.Td>
+              <Table.Td c="dimmed">{formatDate(createdAt)}</Table.Td>
             </Table.Tr>
           ))}
         </Table.Tbody>
