@@ -209,7 +209,7 @@ export function TypeTable({ view }: { view: StudyView }): ReactElement {
   return (
     <Panel
       title="By type"
-      description="The best is bold. A star marks a difference that holds after correcting across variants and types. A difference opens what was fixed and broken."
+      description="The best is bold. A star marks a difference that holds after the correction. A difference opens what was fixed and broken."
     >
       <Table.ScrollContainer minWidth={0} type="native">
         <Table className={`${classes.table} ${classes.dense}`} horizontalSpacing={8} verticalSpacing={5}>
