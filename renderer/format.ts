@@ -11,7 +11,7 @@ const dates = new Intl.DateTimeFormat(undefined, {
   minute: '2-digit',
   hourCycle: 'h23',
 });
-const large = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const large = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 7 });
 
 export const formatCount = (count: number): string => counts.format(count);
 
@@ -38,7 +38,7 @@ export function formatOptionalScore(fraction: number | null | undefined): string
 /** Any number in a few characters: `0.0312`, `5e-6` or `12.4K`. */
 export function formatNumber(value: number, digits = 3): string {
   const rounded = Number(value.toPrecision(digits));
-  if (Math.abs(value) >= 10_000) return large.format(value);
+  if (Math.abs(value) >= 10_000) return large.format(rounded);
   return value !== 0 && Math.abs(value) < 0.001 ? rounded.toExponential() : String(rounded);
 }
 

@@ -10,7 +10,7 @@ import { workspacePath } from '../workspace.ts';
 const USE_BROWSER = '`spanlab serve` gives a browser the same interface.';
 
 /** Electron's package downloads the program when it is first asked for. */
-function electronExecutable(): string {
+export function electronExecutable(): string {
   try {
     return createRequire(import.meta.url)('electron');
   } catch (cause) {

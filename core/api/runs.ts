@@ -17,7 +17,7 @@ import { readCurves } from '../runs/curves.ts';
 import { runLabels } from '../runs/labels.ts';
 import { previewRun } from '../runs/preview.ts';
 import { RUNNERS } from '../runs/run.ts';
-import { runLog, runRows } from '../runs/views.ts';
+import { rowUpdate, runLog, runRows } from '../runs/views.ts';
 import { readEvaluations } from '../store/history.ts';
 import { getRun, typeSets, updateRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
@@ -44,6 +44,11 @@ function onEachRun(act: (workspace: Workspace, id: string) => unknown) {
 
 export const runs = {
   list: procedure.handler(({ context: { workspace } }) => runRows(workspace)),
+
+  /** `list` for a live table, which passes the digest of its last answer. */
+  refresh: procedure
+    .input(z.strictObject({ digest: z.string().optional() }))
+    .handler(({ input, context: { workspace } }) => rowUpdate(workspace, input.digest)),
 
   typeSets: procedure.handler(({ context: { workspace } }) => typeSets(workspace)),
 

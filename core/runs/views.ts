@@ -1,6 +1,7 @@
+import { hash } from 'node:crypto';
 import type { Scores } from '../evaluation/scores.ts';
 import { type LogLine, readLog } from '../store/history.ts';
-import { listRuns } from '../store/runs.ts';
+import { listRuns, restingState, runningRuns } from '../store/runs.ts';
 import { studiesByRun } from '../store/studies.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { trainerOutput } from './files.ts';
@@ -43,9 +44,9 @@ function headline(scores: Scores | null): Headline | null {
   return scores && { precision: scores.precision, recall: scores.recall, f1: scores.f1 };
 }
 
-export function runRows(workspace: Workspace): RunRow[] {
+export function runRows(workspace: Workspace, runs = listRuns(workspace)): RunRow[] {
   const studies = studiesByRun(workspace);
-  return listRuns(workspace).map((run) => ({
+  return runs.map((run) => ({
     id: run.id,
     name: run.name,
     tags: run.tags,
@@ -72,6 +73,22 @@ export function runRows(workspace: Workspace): RunRow[] {
     test: headline(run.test),
     study: studies.get(run.id) ?? null,
   }));
+}
+
+export interface RowUpdate {
+  digest: string;
+  /** Whether `rows` holds every run. Otherwise it holds those that train, and the rest are as they were. */
+  whole: boolean;
+  rows: RunRow[];
+}
+
+/** What a table that last saw the digest `known` must fetch. While a run trains, that is one row and not a thousand. */
+export function rowUpdate(workspace: Workspace, known?: string): RowUpdate {
+  return workspace.db.transaction(() => {
+    const digest = hash('sha256', `${workspace.versions().get('studies')} ${restingState(workspace)}`);
+    const whole = digest !== known;
+    return { digest, whole, rows: runRows(workspace, whole ? listRuns(workspace) : runningRuns(workspace)) };
+  })();
 }
 
 const SHOWN_LINES = 1000;

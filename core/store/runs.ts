@@ -61,6 +61,17 @@ export function activeRuns(workspace: Workspace): Run[] {
   return selectRuns(workspace, "WHERE status IN ('queued', 'running') ORDER BY position");
 }
 
+export function runningRuns(workspace: Workspace): Run[] {
+  return selectRuns(workspace, "WHERE status = 'running'");
+}
+
+/** Text that changes when a run comes, goes, starts or stops, or when one that is not running changes. */
+export function restingState({ db }: Workspace): string {
+  const state = 'status, name, tags, note, runner, position, waitingFor, stopping, logOffset, disk';
+  const sql = `SELECT json_group_array(iif(status = 'running', id, json_array(id, ${state}))) FROM runs`;
+  return db.prepare<[], string>(sql).pluck().get()!;
+}
+
 export function runsOnData(workspace: Workspace, fingerprint: string): Run[] {
   return selectRuns(workspace, "WHERE dataset ->> 'fingerprint' = ? ORDER BY createdAt", fingerprint);
 }

@@ -107,8 +107,8 @@ function dataWarnings(runs: Run[]): string[] {
 function Comparison({ runs }: { runs: Run[] }): ReactElement {
   const [seeds, setSeeds] = useUrlState('seeds', 'mean');
   const groups = groupRuns(runs, seeds === 'mean');
-  const figure = (metric: MetricName, height?: number): ReactElement => (
-    <GroupCurves key={metric} groups={groups} metric={metric} height={height} />
+  const figure = (metric: MetricName, leading?: boolean): ReactElement => (
+    <GroupCurves key={metric} groups={groups} metric={metric} leading={leading} />
   );
   return (
     <Stack>
@@ -124,8 +124,8 @@ function Comparison({ runs }: { runs: Run[] }): ReactElement {
         />
       </CurveControls>
       <PanelGrid>
-        {figure('devF1', 250)}
-        {figure('loss', 250)}
+        {figure('devF1', true)}
+        {figure('loss', true)}
       </PanelGrid>
       <MeasuredScores groups={groups} />
       <SettingsThatDiffer groups={groups} />
@@ -140,11 +140,11 @@ function Comparison({ runs }: { runs: Run[] }): ReactElement {
 function GroupCurves({
   groups,
   metric,
-  height,
+  leading,
 }: {
   groups: Group[];
   metric: MetricName;
-  height?: number;
+  leading?: boolean;
 }): ReactElement {
   const idsOf = ({ runs }: Group): string[] => runs.map(({ id }) => id);
   const averaged = groups.filter(({ runs }) => runs.length > 1);
@@ -152,7 +152,7 @@ function GroupCurves({
     <CurveFigure
       look={METRICS[metric]}
       live={groups.some(({ runs }) => runs.some(isActive))}
-      height={height}
+      leading={leading}
       withLegend
       request={{ runs: groups.flatMap(idsOf), groups: averaged.map(idsOf), metrics: [metric] }}
       toSeries={({ runs: curves, means }) => {

@@ -1,13 +1,12 @@
 import { Center, Text } from '@mantine/core';
 import type { ReactElement } from 'react';
-import { CartesianGrid, LineChart, usePlotArea, useXAxisScale, useYAxisScale, XAxis, YAxis } from 'recharts';
 import type { Point } from '../../core/runs/curves.ts';
 import { useWidth } from '../components/use-width.ts';
 import { stepAxis, valueAxis } from '../figures/axes.ts';
-import { axisStyle, axisTitle, gridStyle } from '../figures/chart-style.ts';
+import { axisStyle, gridStyle } from '../figures/chart-style.ts';
 import { formatNumber } from '../format.ts';
-
 import type { MetricLook } from './metrics.ts';
+import { type Plot, plotOf } from './plot.ts';
 import { Pointer } from './Pointer.tsx';
 import type { Range, Series } from './series.ts';
 
@@ -24,7 +23,6 @@ interface CurveChartProps {
 
 /** A curve with this many points or fewer shows each of them. */
 const FEW_POINTS = 30;
-const MARGIN = { top: 8, right: 14, bottom: 0, left: 0 };
 
 function extentOf(series: Series[], logarithmic: boolean): { lowest: number; highest: number; last: number } {
   const extent = { lowest: Infinity, highest: -Infinity, last: 0 };
@@ -39,6 +37,7 @@ function extentOf(series: Series[], logarithmic: boolean): { lowest: number; hig
   return extent;
 }
 
+/** Plain SVG. Recharts takes 20 ms to set a chart up, and a screen of live curves would then not draw in 200. */
 export function CurveChart({
   series,
   look,
@@ -51,41 +50,19 @@ export function CurveChart({
   const [ref, width] = useWidth();
   const { lowest, highest, last } = extentOf(series, logarithmic);
   const chart = (): ReactElement => {
-    const x = stepAxis(...(range ?? [0, Math.max(last, lastStep)]));
-    const y = valueAxis(lowest, highest, logarithmic);
-    const axis = { ...axisStyle, type: 'number', allowDataOverflow: true, interval: 0 } as const;
+    const steps = stepAxis(...(range ?? [0, Math.max(last, lastStep)]));
+    const values = valueAxis(lowest, highest, logarithmic);
+    const plot = plotOf(width, height, steps, values, logarithmic);
     return (
-      <LineChart
-        data={x.domain.map((step) => ({ step }))}
-        width={width}
-        height={height}
-        margin={MARGIN}
-        accessibilityLayer={false}
-      >
-        <CartesianGrid {...gridStyle} syncWithTicks />
-        <XAxis
-          dataKey="step"
-          {...axis}
-          {...x}
-          height={36}
-          label={axisTitle('step')}
-          tickFormatter={(step) => formatNumber(step, 4)}
-        />
-        <YAxis
-          {...axis}
-          {...y}
-          scale={logarithmic ? 'log' : 'linear'}
-          width={58}
-          axisLine={false}
-          tickFormatter={(value) => (look.formatTick ?? look.format)(value).replaceAll(' ', '\u00a0')}
-        />
-        <Lines series={series} />
-        <Pointer series={series} look={look} domain={x.domain} onZoom={onZoom} />
-      </LineChart>
+      <svg width={width} height={height} style={{ position: 'absolute', userSelect: 'none' }}>
+        <Axes plot={plot} steps={steps.ticks} values={values.ticks} look={look} />
+        <Lines plot={plot} series={series} />
+        <Pointer plot={plot} series={series} look={look} domain={steps.domain} onZoom={onZoom} />
+      </svg>
     );
   };
   return (
-    <div ref={ref} style={{ height }}>
+    <div ref={ref} style={{ height, position: 'relative' }}>
       {lowest > highest ? (
         <Center h="100%">
           <Text size="sm" c="dimmed">
@@ -99,19 +76,51 @@ export function CurveChart({
   );
 }
 
+function Axes({
+  plot: { area, x, y },
+  steps,
+  values,
+  look,
+}: {
+  plot: Plot;
+  steps: number[];
+  values: number[];
+  look: MetricLook;
+}): ReactElement {
+  const bottom = area.y + area.height;
+  const rule = (top: number): string => `M${area.x} ${Math.round(top) + 0.5}h${area.width}`;
+  return (
+    <g {...axisStyle.tick} textAnchor="middle" aria-hidden>
+      <path d={values.map((value) => rule(y(value))).join('')} stroke={gridStyle.stroke} />
+      <path d={rule(bottom)} stroke={axisStyle.stroke} />
+      {values.map((value) => (
+        <text key={value} x={area.x - 8} y={y(value) + 4} textAnchor="end">
+          {(look.formatTick ?? look.format)(value)}
+        </text>
+      ))}
+      {steps.map((step) => (
+        <text key={step} x={x(step)} y={bottom + 17}>
+          {formatNumber(step, 6)}
+        </text>
+      ))}
+      <text x={area.x + area.width / 2} y={bottom + 33}>
+        step
+      </text>
+      <text transform={`translate(10 ${area.y + area.height / 2}) rotate(-90)`}>{look.title}</text>
+    </g>
+  );
+}
+
 const STROKES = {
   main: { strokeWidth: 1.75 },
-  seed: { strokeWidth: 1, opacity: 0.35 },
-  raw: { strokeWidth: 1, opacity: 0.2 },
+  seed: { strokeWidth: 1, strokeOpacity: 0.35 },
+  raw: { strokeWidth: 1, strokeOpacity: 0.22 },
 };
 
-/** Recharts' own `Line` keeps every point in its store, which is too slow for a screen full of live curves. */
-function Lines({ series }: { series: Series[] }): ReactElement | null {
-  const [x, y, area] = [useXAxisScale(), useYAxisScale(), usePlotArea()];
-  if (!x || !y || !area) return null;
+function Lines({ plot: { area, x, y }, series }: { plot: Plot; series: Series[] }): ReactElement {
   const place = ([step, value]: Point): string | undefined => {
-    const top = value === null ? undefined : y(value);
-    return Number.isFinite(top) ? `${x(step)!.toFixed(1)} ${top!.toFixed(1)}` : undefined;
+    const top = y(value ?? NaN);
+    return Number.isFinite(top) ? `${x(step).toFixed(1)} ${top.toFixed(1)}` : undefined;
   };
   const { main = [], seed = [], raw = [] } = Object.groupBy(series, ({ kind }) => kind);
   const fromBackToFront = [...raw, ...seed, ...main.toReversed()];
@@ -122,7 +131,7 @@ function Lines({ series }: { series: Series[] }): ReactElement | null {
       {...box}
       viewBox={Object.values(box).join(' ')}
       fill="none"
-      strokeLinejoin="round"
+      strokeLinejoin="bevel"
       strokeLinecap="round"
     >
       {fromBackToFront.map(({ key, label, color, points, kind }) => {

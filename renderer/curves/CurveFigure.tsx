@@ -16,12 +16,13 @@ export interface CurveFigureProps {
   /** Whether any of the runs may still add points. */
   live: boolean;
   lastStep?: number;
-  height?: number;
+  /** Large, and at the top of its screen. */
+  leading?: boolean;
   withLegend?: boolean;
 }
 
 /** A chart is some hundreds of pixels wide. With many curves, each gets fewer points. */
-const POINTS = { aCurve: 1000, aChart: 5000, least: 100, all: 1_000_000 };
+const POINTS = { aCurve: 1000, aChart: 2500, least: 100, all: 1_000_000 };
 
 /** A live chart. It fetches and draws only while it is in view. */
 export function CurveFigure({
@@ -30,11 +31,12 @@ export function CurveFigure({
   toSeries,
   live,
   lastStep,
-  height = 180,
+  leading = false,
   withLegend,
 }: CurveFigureProps): ReactElement {
   const { smoothing, logarithmic } = useCurveStyle();
   const [range, setRange] = useRange();
+  const height = leading ? 240 : 180;
   const { ref, entry } = useIntersection<HTMLDivElement>();
   const points = Math.max(
     POINTS.least,
@@ -47,7 +49,7 @@ export function CurveFigure({
       // Curves that have ended are fetched one last time, and then left alone while other runs train.
       queryKey: [...orpc.runs.curves.queryKey({ input }), live],
       staleTime: live ? 0 : 'static',
-      enabled: entry?.isIntersecting ?? false,
+      enabled: entry?.isIntersecting ?? leading,
       placeholderData: keepPreviousData,
       structuralSharing: false,
       gcTime: 0,

@@ -1,11 +1,13 @@
 import { ColorSwatch, Group, Paper, Portal, Text } from '@mantine/core';
 import { type KeyboardEvent, type PointerEvent, type ReactElement, useState } from 'react';
-import { usePlotArea, useXAxisScale, useYAxisScale } from 'recharts';
+
 import { formatCount } from '../format.ts';
 import type { MetricLook } from './metrics.ts';
+import type { Plot } from './plot.ts';
 import { pointNear, type Range, type Series } from './series.ts';
 
 interface PointerProps {
+  plot: Plot;
   series: Series[];
   look: MetricLook;
   domain: Range;
@@ -17,11 +19,15 @@ const LEAST_DRAG = 0.01;
 const KEY_MOVES = 40;
 
 /** Reads values under the pointer or the arrow keys, and zooms by a drag or by + and −. */
-export function Pointer({ series, look, domain: [from, to], onZoom }: PointerProps): ReactElement | null {
-  const [x, y, area] = [useXAxisScale(), useYAxisScale(), usePlotArea()];
+export function Pointer({
+  plot: { area, x, y },
+  series,
+  look,
+  domain: [from, to],
+  onZoom,
+}: PointerProps): ReactElement {
   const [cursor, setCursor] = useState<{ step: number; box: DOMRect }>();
   const [dragStart, setDragStart] = useState<number>();
-  if (!x || !y || !area) return null;
 
   const span = to - from;
   const moveTo = (step: number, box: DOMRect): void =>
@@ -43,11 +49,13 @@ export function Pointer({ series, look, domain: [from, to], onZoom }: PointerPro
 
   const readings = series.flatMap((line) => {
     const point = cursor && line.kind === 'main' && pointNear(line.points, cursor.step);
-    return point && point[1] !== null ? [{ ...line, step: point[0], value: point[1] }] : [];
+    return point && point[1] !== null && Number.isFinite(y(point[1]))
+      ? [{ ...line, step: point[0], value: point[1] }]
+      : [];
   });
   const band = (a: number, b: number): object => ({
     x: x(Math.min(a, b)),
-    width: Math.abs(x(a)! - x(b)!) || 1,
+    width: Math.abs(x(a) - x(b)) || 1,
     y: area.y,
     height: area.height,
   });
@@ -64,7 +72,7 @@ export function Pointer({ series, look, domain: [from, to], onZoom }: PointerPro
         <circle
           key={key}
           cx={x(step)}
-          cy={y(value) || 0}
+          cy={y(value)}
           r={3.5}
           fill={color}
           stroke="var(--mantine-color-body)"

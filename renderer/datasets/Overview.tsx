@@ -1,16 +1,13 @@
 import { Stack } from '@mantine/core';
 import type { ReactElement } from 'react';
-import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import type { DatasetSummary } from '../../core/corpus/dataset.ts';
 import type { Statistics } from '../../core/corpus/statistics.ts';
 import { type Fact, Facts, Headlines, Warnings } from '../components/facts.tsx';
 import { Panel, PanelGrid } from '../components/Page.tsx';
-import { valueAxis } from '../figures/axes.ts';
-import { axisStyle, axisTitle, gridStyle, tooltipStyle } from '../figures/chart-style.ts';
-import { Figure } from '../figures/Figure.tsx';
-import { formatCount, formatNumber, formatShare, plural } from '../format.ts';
+import { formatCount, formatShare, plural } from '../format.ts';
 import { useTypeColor } from '../theme/type-colors.tsx';
-import { type Bin, binsOf } from './bins.ts';
+import { binsOf } from './bins.ts';
+import { Counts } from './Counts.tsx';
 import { Problems } from './Preview.tsx';
 
 export function Overview({
@@ -91,47 +88,5 @@ export function Overview({
         </Panel>
       )}
     </Stack>
-  );
-}
-
-function Counts({
-  title,
-  axis,
-  unit,
-  bins,
-}: {
-  title: string;
-  axis: string;
-  unit: string;
-  bins: Bin[];
-}): ReactElement {
-  // Names are all shown, aslant where they are many. Of numbers, a few are enough.
-  const isNamed = axis === 'type';
-  const labels = isNamed
-    ? { interval: 0, ...(bins.length > 6 && { angle: -35, textAnchor: 'end' as const, height: 64 }) }
-    : { interval: Math.floor(bins.length / 8), label: axisTitle(axis) };
-  return (
-    <Figure title={title} table={() => [[axis, unit], ...bins.map(({ label, count }) => [label, count])]}>
-      <BarChart responsive height={190} data={bins} barCategoryGap="8%" title={title}>
-        <CartesianGrid {...gridStyle} />
-        <XAxis {...axisStyle} dataKey="label" height={36} {...labels} />
-        <YAxis
-          {...axisStyle}
-          axisLine={false}
-          width={44}
-          interval={0}
-          {...valueAxis(0, Math.max(5, ...bins.map(({ count }) => count)), false)}
-          tickFormatter={(count) => formatNumber(count)}
-        />
-        <Tooltip {...tooltipStyle} formatter={(count) => [`${formatCount(Number(count))} ${unit}`]} />
-        <Bar
-          dataKey="count"
-          fill="var(--mantine-color-indigo-4)"
-          radius={[2, 2, 0, 0]}
-          maxBarSize={56}
-          isAnimationActive={false}
-        />
-      </BarChart>
-    </Figure>
   );
 }

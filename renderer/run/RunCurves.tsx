@@ -18,13 +18,13 @@ const SIDE_METRICS = [
 
 export function RunCurves({ run }: { run: Run }): ReactElement {
   /** `lines` gives the label of each metric that the chart draws. */
-  const figure = (look: MetricLook, lines: Record<string, string>, height?: number): ReactElement => (
+  const figure = (look: MetricLook, lines: Record<string, string>, leading?: boolean): ReactElement => (
     <CurveFigure
       key={look.title}
       look={look}
       live={isActive(run)}
-      height={height}
-      withLegend={height !== undefined}
+      leading={leading}
+      withLegend={leading}
       lastStep={run.status === 'finished' ? run.step : run.plan?.totalSteps}
       request={{ runs: [run.id], metrics: Object.keys(lines) }}
       toSeries={({ runs }) =>
@@ -42,12 +42,12 @@ export function RunCurves({ run }: { run: Run }): ReactElement {
         {figure(
           METRICS.loss,
           { loss: 'loss', ...Object.fromEntries(parts.map((part) => [part, part.replace(/Loss$/, '')])) },
-          230,
+          true,
         )}
         {figure(
           { ...METRICS.devF1, title: 'Dev scores' },
           { devF1: 'F1', devPrecision: 'precision', devRecall: 'recall' },
-          230,
+          true,
         )}
       </PanelGrid>
       <PanelGrid minWidth={300} maxColumns={3}>

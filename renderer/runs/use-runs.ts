@@ -1,11 +1,26 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { isActive } from '../../core/runs/run.ts';
-import type { RunRow } from '../../core/runs/views.ts';
-import { orpc } from '../api/client.ts';
+import type { RowUpdate, RunRow } from '../../core/runs/views.ts';
+import { api, orpc } from '../api/client.ts';
+
+let last: RowUpdate | undefined;
+
+async function fetchRuns(): Promise<RunRow[]> {
+  const before = last;
+  const update = await api.runs.refresh({ digest: before?.digest });
+  const fresh = new Map(update.rows.map((row) => [row.id, row]));
+  last = update.whole ? update : { ...update, rows: before!.rows.map((row) => fresh.get(row.id) ?? row) };
+  return last.rows;
+}
 
 /** Every run, the newest first. The shell keeps the list fresh, so a screen that opens need not fetch it again. */
 export function useRuns(): UseQueryResult<RunRow[]> {
-  return useQuery(orpc.runs.list.queryOptions({ staleTime: Infinity }));
+  return useQuery({
+    queryKey: orpc.runs.refresh.key(),
+    queryFn: fetchRuns,
+    staleTime: Infinity,
+    structuralSharing: false,
+  });
 }
 
 /** The runs that train, and then those that wait, in their order. */

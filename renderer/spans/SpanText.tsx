@@ -30,7 +30,7 @@ export interface SpanTextProps<E extends DrawnEntity> {
 const TEXT_SIZE = 15;
 const LABEL_SIZE = 11;
 const TEXT_HEIGHT = 22;
-const LANE_HEIGHT = 19;
+const LANE_HEIGHT = 21;
 const LINE_GAP = 8;
 const GUTTER = 38;
 /** Leaves room for a bar under a token that has no width of its own. */
@@ -162,11 +162,21 @@ function MarkShape({
 }): ReactElement {
   const top = laneTop(placed.side, placed.lane);
   const [barY, tick, baseline] =
-    placed.side === 'below' ? [top + 4, -3, top + 16] : [top + 15, 3, top + 10.5];
+    placed.side === 'below' ? [top + 4, -3, top + 16] : [top + 17, 3, top + 12.5];
   return (
     <>
       <rect x={placed.left} y={top} width={placed.right - placed.left} height={LANE_HEIGHT} rx={3} />
       <path d={placed.bars.map((bar) => bracket(bar, barY, tick)).join('')} stroke={color} />
+      {placed.bars.length > 1 && (
+        <line
+          x1={placed.bars[0]!.right}
+          x2={placed.bars.at(-1)!.left}
+          y1={barY}
+          y2={barY}
+          stroke={color}
+          strokeDasharray="1 3"
+        />
+      )}
       <text x={placed.label.left} y={baseline} fontSize={LABEL_SIZE} style={{ color }}>
         {label}
       </text>

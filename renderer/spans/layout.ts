@@ -122,7 +122,9 @@ function barsOf({ start, end, fragments }: Entity, line: PlacedToken[]): Bar[] {
     }
     Object.assign(bars.at(-1)!, { right: token.right, openRight: token.index !== rightEnd });
   });
-  return bars;
+  // An entity that mixes directions may end in its middle.
+  const isWhole = bars.length === 1 && line.filter(covers).length === end - start;
+  return isWhole ? [{ ...bars[0]!, openLeft: false, openRight: false }] : bars;
 }
 
 function stack(line: Line, index: number, mark: Mark, bars: Bar[], base: Direction, lineWidth: number): void {

@@ -34,6 +34,7 @@ export const theme = createTheme({
     ActionIcon: defaults({ variant: 'subtle', color: 'gray' }),
     Alert: defaults({ p: 'sm' }),
     Badge: defaults({ variant: 'light', tt: 'none', fw: 600, radius: 'sm' }),
+    Combobox: defaults({ keepMounted: false }),
     Menu: defaults({ shadow: 'md', position: 'bottom-end' }),
     Modal: defaults({ centered: true, closeButtonProps: { 'aria-label': 'Close' } }),
     Select: defaults({ allowDeselect: false, checkIconPosition: 'right' }),

@@ -135,6 +135,7 @@ export const test = base.extend<{ lab: Lab; app: App }>({
     expect(lab.errors).toEqual([]);
   },
   async app({ lab }, use, testInfo) {
+    testInfo.skip(Boolean(process.env.SPANLAB_TEST_NO_APP), process.env.SPANLAB_TEST_NO_APP);
     const app = new App(lab);
     await app.open();
     await use(app);

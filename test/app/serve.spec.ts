@@ -7,6 +7,9 @@ import { findProgram } from '../../scripts/app-driver.ts';
 import { expect, test } from './fixture.ts';
 import { figure, stepsIn } from './helpers.ts';
 
+const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
+test.skip(!executablePath && !process.env.CI, 'There is no Chromium on the PATH.');
+
 test('a browser gets the same interface from `spanlab serve`', async ({ lab }) => {
   const server = spawn(process.execPath, [
     bundledPath('bin/spanlab.js'),
@@ -23,9 +26,7 @@ test('a browser gets the same interface from `spanlab serve`', async ({ lab }) =
     await exited;
   });
   const address = new URL(String((await once(server.stdout, 'data'))[0]));
-  const browser = cleanup.use(
-    await chromium.launch({ executablePath: findProgram('chromium', 'chromium-browser', 'google-chrome') }),
-  );
+  const browser = cleanup.use(await chromium.launch({ executablePath }));
   const page = await browser.newPage();
 
   expect((await page.goto(address.origin))!.status()).toBe(401);

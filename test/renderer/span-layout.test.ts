@@ -129,6 +129,11 @@ test('right-to-left text starts at the right, and a Latin name within it keeps i
   expect(line.tokens.at(-1).right).toBe(1000);
 });
 
+test('an entity that mixes directions is closed at both ends', () => {
+  const [{ marks }] = draw(['הוא', 'גר', 'בעיר', 'New', 'York'], [mark(2, 5)]);
+  expect(marks[0].bars).toMatchObject([{ openLeft: false, openRight: false }]);
+});
+
 test('Chinese characters are set without spaces', () => {
   expect(joinTokens(['北', '京', '，', 'New', 'York'])).toBe('北京， New York');
 });

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import type { Update } from '../../../core/api/procedure.ts';
 import { router } from '../../../core/api/router.ts';
 import { openHost } from '../../../core/runs/host.ts';
+import { updateRun } from '../../../core/store/runs.ts';
 import { Lab, scratchFolder } from '../../cli/lab.ts';
 import { addRun, scratchWorkspace } from '../runs/history.ts';
 
@@ -90,4 +91,29 @@ test("live views hear of another process's writes", async () => {
   addRun(scratchWorkspace(workspace.path), 'a');
   expect((await changes.next()).value).toEqual(['runs']);
   await changes.return(undefined);
+});
+
+test('a live table gets only the runs that train, until any other changes', async () => {
+  const workspace = scratchWorkspace();
+  const api = createRouterClient(router, { context: { workspace } });
+  addRun(workspace, 'resting');
+  addRun(workspace, 'training', { status: 'running' });
+  let { digest } = await api.runs.refresh({});
+
+  updateRun(workspace, 'training', { step: 7 });
+  expect(await api.runs.refresh({ digest })).toMatchObject({
+    digest,
+    whole: false,
+    rows: [{ id: 'training', step: 7 }],
+  });
+  for (const change of [
+    () => api.runs.update({ id: 'resting', tags: ['new'] }),
+    () => updateRun(workspace, 'training', { status: 'finished' }),
+    () => api.runs.delete({ ids: ['resting'] }),
+  ]) {
+    await change();
+    const update = await api.runs.refresh({ digest });
+    expect(update).toMatchObject({ whole: true, rows: await api.runs.list() });
+    digest = update.digest;
+  }
 });
