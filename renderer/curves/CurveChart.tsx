@@ -50,7 +50,7 @@ export function CurveChart({
   const [ref, width] = useWidth();
   const { lowest, highest, last } = extentOf(series, logarithmic);
   const chart = (): ReactElement => {
-    const steps = stepAxis(...(range ?? [0, Math.max(last, lastStep)]));
+    const steps = stepAxis(...(range ?? [0, Math.max(last, lastStep)]), width < 400 ? 4 : 6);
     const values = valueAxis(lowest, highest, logarithmic);
     const plot = plotOf(width, height, steps, values, logarithmic);
     return (

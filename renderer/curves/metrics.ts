@@ -25,7 +25,10 @@ export const METRICS = {
   devPrecision: score('Dev precision'),
   devRecall: score('Dev recall'),
   devLoss: { title: 'Dev loss', format: precise, logarithmic: true },
-  learningRate: { title: 'Learning rate', format: precise },
+  learningRate: {
+    title: 'Learning rate',
+    format: (value) => (value === 0 ? '0' : Number(value.toPrecision(3)).toExponential()),
+  },
   gradientNorm: { title: 'Gradient norm', format: precise, noisy: true, logarithmic: true },
   sentencesPerSecond: { title: 'Sentences a second', format: precise, noisy: true },
   memoryBytes: { title: 'Memory', format: formatBytes },

@@ -1,4 +1,4 @@
-import { Badge, Divider, Group, ScrollArea, Stack, Table, Text } from '@mantine/core';
+import { Badge, Divider, Group, Stack, Table, Text } from '@mantine/core';
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 import type { CorpusReport } from '../../core/corpus/import.ts';
 import type { Problem } from '../../core/corpus/problems.ts';
@@ -49,7 +49,7 @@ export function Preview({ report }: { report: CorpusReport }): ReactElement {
 export function Problems({ problems }: { problems: Problem[] }): ReactNode {
   if (problems.length === 0) return null;
   return (
-    <ScrollArea.Autosize mah={220} type="auto">
+    <div style={{ maxHeight: 220, overflowY: 'auto' }}>
       <Table aria-label="Problems" captionSide="bottom">
         <Table.Tbody>
           {[...problems.slice(0, PROBLEMS_SHOWN).entries()].map(
@@ -70,6 +70,6 @@ export function Problems({ problems }: { problems: Problem[] }): ReactNode {
           <Table.Caption>These are the first {PROBLEMS_SHOWN}.</Table.Caption>
         )}
       </Table>
-    </ScrollArea.Autosize>
+    </div>
   );
 }

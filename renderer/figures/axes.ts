@@ -16,15 +16,16 @@ function multiples(step: number, first: number, last: number): number[] {
 }
 
 /** Exactly these steps, with round ones marked. */
-export function stepAxis(from: number, to: number): Axis {
+export function stepAxis(from: number, to: number, mostTicks = 6): Axis {
   const end = Math.max(to, from + 1);
-  const step = Math.max(1, roundStep(end - from, 6));
+  const step = Math.max(1, roundStep(end - from, mostTicks));
   return { domain: [from, end], ticks: multiples(step, Math.ceil(from / step), Math.floor(end / step)) };
 }
 
 /** Round bounds around the values. A logarithmic axis takes positive values only. */
 export function valueAxis(lowest: number, highest: number, logarithmic: boolean): Axis {
-  if (logarithmic) {
+  // Values that lie close together would be a level line between two powers of ten.
+  if (logarithmic && highest > 3 * lowest) {
     const first = Math.floor(Math.log10(lowest));
     const decades = Math.max(1, Math.ceil(Math.log10(highest)) - first);
     const stride = Math.ceil(decades / 5);

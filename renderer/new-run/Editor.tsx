@@ -10,6 +10,7 @@ import { checkConfig } from '../../core/config/validate.ts';
 import type { RunnerName } from '../../core/runs/run.ts';
 import { api } from '../api/client.ts';
 import { CopyButton } from '../components/CopyButton.tsx';
+import { Warnings } from '../components/facts.tsx';
 import { Panel } from '../components/Page.tsx';
 import { JobProgress } from '../components/progress.tsx';
 import { Prose } from '../components/Prose.tsx';
@@ -145,6 +146,7 @@ export function Editor({ start, presets, chooser }: EditorProps): ReactElement {
             Copy as a command
           </CopyButton>
           <JobProgress job={job} />
+          <Warnings messages={(config && forecast.data?.warnings) ?? []} />
         </Stack>
       </Panel>
     </div>

@@ -3,7 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { formatBytes, formatDuration, formatScore } from '../../core/format.ts';
 import type { Preview } from '../../core/runs/preview.ts';
-import { Facts, Warnings } from '../components/facts.tsx';
+import { Facts } from '../components/facts.tsx';
 import { Failure } from '../components/states.tsx';
 import { formatCount } from '../format.ts';
 
@@ -11,7 +11,7 @@ import { formatCount } from '../format.ts';
 export function Forecast({ query }: { query: UseQueryResult<Preview> }): ReactElement {
   if (query.error) return <Failure error={query.error} />;
   if (!query.data) return <Loader size="sm" color="gray" mx="auto" my="lg" aria-label="Estimating" />;
-  const { device, data, measuredOn, warnings } = query.data;
+  const { device, data, measuredOn } = query.data;
   const bySplit = (values: object, format: (value: number) => string): string =>
     Object.entries(values)
       .map(([split, value]) => `${split}\u00a0${format(value)}`)
@@ -34,7 +34,6 @@ export function Forecast({ query }: { query: UseQueryResult<Preview> }): ReactEl
           ? `The time comes from ${measuredOn ? 'the speed of an earlier run' : "the model's size, and is rough"}. The ceiling is the share of gold entities that the model can express.`
           : 'The dataset is downloaded at launch. Get it under Datasets first to see the estimates.'}
       </Text>
-      <Warnings messages={warnings} />
     </Stack>
   );
 }

@@ -68,7 +68,7 @@ function headlinesOf({
     [
       'Time trained',
       seconds ? formatDuration(seconds) : NONE,
-      metrics && `${formatNumber(metrics.sentencesPerSecond)} sentences a second`,
+      status === 'running' && metrics && `${formatNumber(metrics.sentencesPerSecond)} sentences a second`,
     ],
     [
       'Memory',

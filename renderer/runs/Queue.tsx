@@ -1,4 +1,4 @@
-import { ActionIcon, Anchor, Group, ScrollArea, Table } from '@mantine/core';
+import { ActionIcon, Anchor, Group, Table } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { ArrowDown, ArrowUp, ArrowUpToLine, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -43,44 +43,42 @@ export function Queue({ queue }: { queue: RunRow[] }): ReactElement {
   };
 
   return (
-    <Panel aria-label="Queue" flex="none" py={2} px={6}>
-      <ScrollArea.Autosize mah="26vh" type="auto">
-        <Table layout="fixed" captionSide="bottom">
-          <Table.Tbody>
-            {queue.slice(0, ROWS_SHOWN).map((run) => (
-              <Table.Tr key={run.id} h={50}>
-                <Table.Td w={100}>
-                  <StatusBadge status={run.status} stopping={run.stopping} />
-                </Table.Td>
-                <Table.Td>
-                  <Anchor component={Link} to={`/runs/${run.id}`} size="sm" fw={500} truncate display="block">
-                    {run.name}
-                  </Anchor>
-                </Table.Td>
-                <Table.Td w="38%">
-                  <RunProgress {...run} />
-                </Table.Td>
-                <Table.Td w={250}>
-                  <Group gap={4} justify="flex-end" wrap="nowrap">
-                    {run.status === 'queued' && (
-                      <>
-                        {mover(run, ArrowUpToLine, 'to the front', () => 0)}
-                        {mover(run, ArrowUp, 'up', (from) => from - 1)}
-                        {mover(run, ArrowDown, 'down', (from) => from + 1)}
-                      </>
-                    )}
-                    <RunButtons runs={[run]} size="xs" />
-                    <RunMenu runs={[run]} label={`Actions for ${run.name}`} />
-                  </Group>
-                </Table.Td>
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-          {queue.length > ROWS_SHOWN && (
-            <Table.Caption mb="xs">{formatCount(queue.length - ROWS_SHOWN)} more are waiting.</Table.Caption>
-          )}
-        </Table>
-      </ScrollArea.Autosize>
+    <Panel aria-label="Queue" flex="none" py={2} px={6} mah="26vh" style={{ overflowY: 'auto' }}>
+      <Table layout="fixed" captionSide="bottom">
+        <Table.Tbody>
+          {queue.slice(0, ROWS_SHOWN).map((run) => (
+            <Table.Tr key={run.id} h={50}>
+              <Table.Td w={100}>
+                <StatusBadge status={run.status} stopping={run.stopping} />
+              </Table.Td>
+              <Table.Td>
+                <Anchor component={Link} to={`/runs/${run.id}`} size="sm" fw={500} truncate display="block">
+                  {run.name}
+                </Anchor>
+              </Table.Td>
+              <Table.Td w="38%">
+                <RunProgress {...run} />
+              </Table.Td>
+              <Table.Td w={250}>
+                <Group gap={4} justify="flex-end" wrap="nowrap">
+                  {run.status === 'queued' && (
+                    <>
+                      {mover(run, ArrowUpToLine, 'to the front', () => 0)}
+                      {mover(run, ArrowUp, 'up', (from) => from - 1)}
+                      {mover(run, ArrowDown, 'down', (from) => from + 1)}
+                    </>
+                  )}
+                  <RunButtons runs={[run]} size="xs" />
+                  <RunMenu runs={[run]} label={`Actions for ${run.name}`} />
+                </Group>
+              </Table.Td>
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+        {queue.length > ROWS_SHOWN && (
+          <Table.Caption mb="xs">{formatCount(queue.length - ROWS_SHOWN)} more are waiting.</Table.Caption>
+        )}
+      </Table>
     </Panel>
   );
 }

@@ -80,6 +80,7 @@ export const themeVariables: CSSVariablesResolver = () => ({
     ...tints(18, (hue) => `var(--mantine-color-${hue}-2)`),
     '--page-color': 'var(--mantine-color-dark-8)',
     '--line-color': 'var(--mantine-color-dark-5)',
+    '--mantine-color-gray-light': 'var(--mantine-color-dark-5)',
     '--mantine-color-error': 'var(--mantine-color-red-4)',
   },
 });

@@ -120,8 +120,13 @@ export class App {
 
   exported(figure: string, format: 'SVG' | 'PNG' | 'CSV') {
     return this.saved(async () => {
-      await this.page.getByRole('button', { name: `Export ${figure}`, exact: true }).click();
-      await this.page.getByRole('menuitem', { name: `Save as ${format}` }).click();
+      const named = { name: `Export ${figure}`, exact: true };
+      await this.page.getByRole('button', named).click();
+      await this.page
+        .getByRole('menu', named)
+        .getByRole('menuitem', { name: `Save as ${format}` })
+        .click();
+      await this.page.getByRole('menu', named).waitFor({ state: 'detached' });
     });
   }
 }

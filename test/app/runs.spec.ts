@@ -8,6 +8,7 @@ test('one click trains the sample, and its runs are queued, labelled and deleted
   const act = async (run: string, action: string) => {
     await table.getByRole('button', { name: `Actions for ${run}`, exact: true }).click();
     await page.getByRole('menuitem', { name: action }).click();
+    await expect(page.getByRole('menu')).toHaveCount(0);
   };
 
   await test.step('first start', async () => {

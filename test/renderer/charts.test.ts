@@ -14,6 +14,7 @@ test('an axis covers its values with a few distinct ticks', () => {
       const { domain, ticks } = valueAxis(Math.min(a, b), Math.max(a, b), logarithmic);
       expect(domain[0]).toBeLessThanOrEqual(Math.min(a, b) * (1 + 1e-9));
       expect(domain[1]).toBeGreaterThanOrEqual(Math.max(a, b) * (1 - 1e-9));
+      expect(!logarithmic || domain[0] > 0).toBe(true);
       expect(new Set(ticks).size).toBe(ticks.length);
       expect(ticks.length).toBeGreaterThan(1);
       expect(ticks.length).toBeLessThan(9);

@@ -108,7 +108,7 @@ test('a live table gets only the runs that train, until any other changes', asyn
   });
   for (const change of [
     () => api.runs.update({ id: 'resting', tags: ['new'] }),
-    () => updateRun(workspace, 'training', { status: 'finished' }),
+    async () => updateRun(workspace, 'training', { status: 'finished' }),
     () => api.runs.delete({ ids: ['resting'] }),
   ]) {
     await change();
