@@ -29,7 +29,7 @@ export function Page({
 }: PageProps): ReactElement {
   return (
     <div className={classes.page} data-fill={fill || undefined}>
-      <Group component="header" justify="space-between" wrap="nowrap" mih={36}>
+      <Group component="header" justify="space-between" wrap="nowrap" mih={36} flex="none">
         <Stack gap={2} miw={0}>
           <Group gap={8} wrap="nowrap">
             {parent && (

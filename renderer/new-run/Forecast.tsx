@@ -32,7 +32,7 @@ export function Forecast({ query }: { query: UseQueryResult<Preview> }): ReactEl
       <Text size="xs" c="dimmed">
         {data
           ? `The time comes from ${measuredOn ? 'the speed of an earlier run' : "the model's size, and is rough"}. The ceiling is the share of gold entities that the model can express.`
-          : 'The dataset is downloaded at launch. Get it under Datasets first to see the estimates.'}
+          : 'The estimates need the dataset: get it under Datasets. A public one is otherwise downloaded at launch.'}
       </Text>
     </Stack>
   );

@@ -27,7 +27,7 @@ export function Queries({ types = [], settings, errorAt, onChange }: QueriesProp
       title="Queries"
       description="The model reads each sentence once with each type's query. They are saved with the run."
     >
-      <TypeColors adding={types}>
+      <TypeColors adding={all}>
         <Stack gap="xs">
           {all.map((type) => (
             <TextInput

@@ -74,7 +74,7 @@ function AllRuns({ runs }: { runs: RunRow[] }): ReactElement {
       actions={ticked.length > 0 ? <SelectionActions runs={ticked} /> : <ImportRunsButton />}
     >
       {queue.length > 0 && <Queue queue={queue} />}
-      <Group gap="xs">
+      <Group gap="xs" wrap="nowrap">
         <SearchInput label="Search names, tags and notes" value={search} onChange={setSearch} />
         {filter('Status', STATUSES, status, setStatus)}
         {filter(
@@ -89,7 +89,7 @@ function AllRuns({ runs }: { runs: RunRow[] }): ReactElement {
           tag,
           setTag,
         )}
-        <Text size="sm" c="dimmed" ml="auto" role="status">
+        <Text size="sm" c="dimmed" ml="auto" flex="none" role="status">
           {shown.length < runs.length && `${formatCount(shown.length)} of ${formatCount(runs.length)}`}
         </Text>
       </Group>

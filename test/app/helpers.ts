@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 
 /** A panel or a figure, by its title. */
 export const figure = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
@@ -11,6 +11,20 @@ export const lineOf = (page: Page, title: string, label: string) =>
 export async function choose(page: Page, field: string, option: string) {
   await page.getByRole('combobox', { name: field, exact: true }).click();
   await page.getByRole('option', { name: option, exact: true }).click();
+}
+
+/** Drops real files, as a file manager would. */
+export async function drop(target: Locator, files: string[]) {
+  const { x, y } = (await target.boundingBox())!;
+  const session = await target.page().context().newCDPSession(target.page());
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', {
+      type,
+      x: x + 5,
+      y: y + 5,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+  }
 }
 
 /** The steps of one series in a chart's CSV. */

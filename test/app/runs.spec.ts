@@ -59,11 +59,21 @@ test('one click trains the sample, and its runs are queued, labelled and deleted
   });
 
   await test.step('the end is announced, and the weights can go while the scores stay', async () => {
+    await page.evaluate(() => {
+      document.hasFocus = () => false;
+      window.Notification = class extends Notification {
+        constructor(title, options) {
+          super(title, options);
+          window.notified = title;
+        }
+      };
+    });
     lab.thaw();
     await expect(page.getByRole('alert').filter({ hasText: 'sample-span finished' })).toContainText(
       /test F1 \d/,
       { timeout: 300_000 },
     );
+    expect(await page.evaluate(() => window.notified)).toBe('sample-span finished');
     await act('sample-span', 'Drop checkpoints');
     await page.getByLabel('Drop the best model too').check();
     await page.getByRole('button', { name: /^Free / }).click();

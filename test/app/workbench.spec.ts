@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundledPath } from '../../core/paths.ts';
 import { expect, test } from './fixture.ts';
-import { choose, figure, lineOf, stepsIn } from './helpers.ts';
+import { choose, drop, figure, lineOf, stepsIn } from './helpers.ts';
 
 const SAMPLE_FILES = ['test', 'train', 'dev'].map((split) =>
   bundledPath('experiments', 'sample', `${split}.jsonl`),
@@ -16,8 +16,7 @@ test('from corpus files to compared runs and predictions, across a restart', asy
 
   await test.step('import', async () => {
     await page.getByRole('link', { name: 'Datasets' }).click();
-    await app.willChoose(...SAMPLE_FILES);
-    await page.getByRole('button', { name: 'Choose files' }).click();
+    await drop(page.getByText('Drop your train, dev and test files'), SAMPLE_FILES);
     await expect(page.getByLabel('Dev', { exact: true }).first()).toHaveValue(/dev\.jsonl$/);
     await expect(page.getByRole('group', { name: 'Sentences' })).toContainText('440');
     await page.getByLabel('Name', { exact: true }).fill('mine');
