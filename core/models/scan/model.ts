@@ -3,6 +3,7 @@ import type { Sentence } from '../../corpus/sentence.ts';
 import type { Encoder, Frame } from '../../encoder/encoder.ts';
 import { piecesOf, roomIn, type Pieces } from '../../encoder/packing.ts';
 import { UserError } from '../../errors.ts';
+import { firstTokensOfWords } from '../../syntax/tree.ts';
 import type { Tensor } from '../../tensor/ops/index.ts';
 import type { QueryInspection, ScanInspection } from '../inspection.ts';
 import type { Model, Output, Pass } from '../model.ts';
@@ -78,12 +79,15 @@ export class ScanModel implements Model {
     };
   }
 
-  #treeOf({ heads, tokens }: Sentence, { words }: Pieces): PieceTree {
+  #treeOf(sentence: Sentence, { words }: Pieces): PieceTree {
+    const { heads, tokens } = sentence;
     if (!heads)
       throw new UserError(
         `The ${this.#config.variant} variant needs a tree, and "${tokens.join(' ')}" has none.`,
       );
-    return { heads, words };
+    // Where the tree's words span several tokens, as Chinese words do, all of them take the first one's links.
+    const first = firstTokensOfWords(sentence);
+    return { heads, words: words.map((token) => first[token]!) };
   }
 
   #syntaxView(tree: PieceTree): ScanInspection['syntax'] {

@@ -39,6 +39,13 @@ test('soft pruning raises the weight of every linked pair', async () => {
   expect(linked.filter((weight, place) => weight <= freeLinked[place])).toEqual([]);
 });
 
+test("the characters of a Chinese word inherit the word's links", async () => {
+  const { model } = await smallModel({ type: 'scan', variant: 'hard' });
+  const chinese = { tokens: [...'北京欢迎你'], heads: [2, 0, -1, 2, 2], wordStarts: [0, 2, 4], entities: [] };
+  const { adjacency } = inspect(model, chinese).syntax;
+  expect(adjacency.data.join('')).toBe(['11110', '11110', '11111', '11111', '00111'].join(''));
+});
+
 test('a variant with syntax refuses a sentence without a tree', async () => {
   const { model } = await smallModel({ type: 'scan', variant: 'bigcn' });
   await expect(infer(model, [{ tokens: ['Ada', 'left'], entities: [] }])).rejects.toThrow('needs a tree');
