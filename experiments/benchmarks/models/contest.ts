@@ -84,8 +84,10 @@ export class Contest {
 
   async #warmUp(booking: Booking): Promise<void> {
     const { process } = await booking.side();
-    const { device, roundSize } = this.#workload;
-    const turn = this.#turn(device === 'gpu' ? this.#firstRound : this.#firstRound.slice(0, roundSize / 4));
+    const { device, roundSize, batchSize } = this.#workload;
+    // At least one whole batch, so that neither side is timed while its memory first grows.
+    const count = device === 'gpu' ? roundSize : Math.max(batchSize, roundSize / 4);
+    const turn = this.#turn(this.#firstRound.slice(0, count));
     // Sent together, so that no other contest's message comes between them.
     await Promise.all([process.call('prepare', this.#calibration), process.call('time', turn)]);
   }
