@@ -66,7 +66,8 @@ export class Child<Methods extends Service> implements Disposable {
     let log = '';
     this.#process = fork(entryPoint(module), {
       execPath: nodeExecutable(),
-      execArgv: [],
+      // Left alone, V8 keeps enlarging its young generation through a long job, by over 100 MB.
+      execArgv: ['--max-semi-space-size=16'],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     this.#process.stderr!.on('data', (chunk) => (log = (log + String(chunk)).slice(-8000)));
