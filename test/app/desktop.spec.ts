@@ -31,7 +31,7 @@ const SENTENCES = [
 test('the window keeps to itself, follows its menus, and shows any corpus as text', async ({ app, lab }) => {
   const { page } = app;
   const menu = (title: string, label: string) =>
-    app.electron.evaluate(
+    app.inMain(
       ({ Menu }, path) =>
         Menu.getApplicationMenu()
           .items.find((item) => item.label === path[0])
@@ -41,7 +41,7 @@ test('the window keeps to itself, follows its menus, and shows any corpus as tex
     );
 
   await test.step('the page is isolated', async () => {
-    const preferences = await app.electron.evaluate(({ BrowserWindow }) =>
+    const preferences = await app.inMain(({ BrowserWindow }) =>
       BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
     );
     expect(preferences).toMatchObject({
@@ -66,7 +66,7 @@ test('the window keeps to itself, follows its menus, and shows any corpus as tex
     await menu('&Go', 'Settings');
     await expect(figure(page, 'Workspace')).toContainText('workspace');
     await page.getByText('Dark', { exact: true }).click();
-    await expect.poll(() => app.electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark');
+    await expect.poll(() => app.inMain(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark');
     await menu('&File', 'Import a dataset');
     await menu('&Go', 'Back');
     await expect(page.getByRole('heading', { name: 'Settings' })).toBeVisible();

@@ -84,11 +84,25 @@ export class App {
     await this.page.getByRole('navigation', { name: 'Main' }).waitFor();
   }
 
+  /**
+   * Runs a function in the main process, on a turn of its own. A plain `evaluate` can interrupt busy code, and its
+   * settled promise may then be collected before the answer is sent.
+   */
+  inMain(work, argument?) {
+    return this.electron.evaluate(
+      async (electron, [source, value]) => {
+        await new Promise((resolve) => setTimeout(resolve));
+        return process.getBuiltinModule('node:vm').runInThisContext(`(${source})`)(electron, value);
+      },
+      [String(work), argument],
+    );
+  }
+
   /** Playwright's own `close` would wait for the trainers too, since they inherit its pipes. */
   async close() {
     if (this.page.isClosed()) return;
     const exited = once(this.electron.process(), 'exit');
-    await this.electron.evaluate(({ BrowserWindow, app }) => {
+    await this.inMain(({ BrowserWindow, app }) => {
       setImmediate(() =>
         process.platform === 'darwin' ? app.quit() : BrowserWindow.getAllWindows()[0].close(),
       );
@@ -102,7 +116,7 @@ export class App {
 
   /** Answers the native Open dialog from now on, which Playwright cannot reach. */
   willChoose(...paths: string[]) {
-    return this.electron.evaluate(({ dialog }, filePaths) => {
+    return this.inMain(({ dialog }, filePaths) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
     }, paths);
   }
@@ -110,7 +124,7 @@ export class App {
   /** Does something that brings up the native Save dialog, and returns what was saved. */
   async saved(act: () => Promise<unknown>) {
     const path = join(mkdtempSync(join(this.lab.folder, 'saved-')), 'file');
-    await this.electron.evaluate(({ dialog }, filePath) => {
+    await this.inMain(({ dialog }, filePath) => {
       dialog.showSaveDialog = async () => ({ canceled: false, filePath });
     }, path);
     await act();

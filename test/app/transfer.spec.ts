@@ -55,7 +55,7 @@ test('a download that fails says why, and can be tried again', async ({ app, lab
     SPANLAB_DATA_MIRROR: `http://127.0.0.1:${mirror.address().port}`,
     SPANLAB_CACHE: join(lab.folder, 'cache'),
   };
-  await app.electron.evaluate((_, variables) => void Object.assign(process.env, variables), settings);
+  await app.inMain((_, variables) => void Object.assign(process.env, variables), settings);
 
   await app.go('/datasets');
   await app.page.getByRole('button', { name: 'Get Resume' }).click();

@@ -46,7 +46,7 @@ test('from corpus files to compared runs and predictions, across a restart', asy
     await expect(figure(page, 'Before launch')).toContainText(/Recall ceiling.*100\.00.*Steps550/);
 
     await page.getByRole('button', { name: 'Copy as a command' }).click();
-    const copied = () => app.electron.evaluate(({ clipboard }) => clipboard.readText());
+    const copied = () => app.inMain(({ clipboard }) => clipboard.readText());
     await expect
       .poll(copied)
       .toMatch(/^spanlab train sample-span .*--set dataset=mine .*--set training\.epochs=10 /);
@@ -80,10 +80,7 @@ test('from corpus files to compared runs and predictions, across a restart', asy
 
   await test.step('training goes on without the window, which opens as it was left', async () => {
     const bounds = { x: 40, y: 50, width: 1300, height: 800 };
-    await app.electron.evaluate(
-      ({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setBounds(to),
-      bounds,
-    );
+    await app.inMain(({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].setBounds(to), bounds);
     await app.close();
     const stepNow = async () => (await lab.spanlab('runs'))[0].step;
     const step = await stepNow();
@@ -91,9 +88,9 @@ test('from corpus files to compared runs and predictions, across a restart', asy
     await expect.poll(stepNow).toBeGreaterThan(step);
     await app.open();
     page = app.page;
-    expect(
-      await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds()),
-    ).toEqual(bounds);
+    expect(await app.inMain(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())).toEqual(
+      bounds,
+    );
     await expect(page.getByRole('heading', { name: NAME })).toBeVisible();
     await status('finished');
   });
