@@ -67,10 +67,13 @@ test('the window keeps to itself, follows its menus, and shows any corpus as tex
     await expect(figure(page, 'Workspace')).toContainText('workspace');
     await page.getByText('Dark', { exact: true }).click();
     await expect.poll(() => app.inMain(({ nativeTheme }) => nativeTheme.themeSource)).toBe('dark');
+    const importForm = page.getByRole('textbox', { name: 'Train', exact: true });
     await menu('&File', 'Import a dataset');
+    await expect(importForm).toBeVisible();
     await menu('&Go', 'Back');
     await expect(page.getByRole('heading', { name: 'Settings' })).toBeVisible();
     await menu('&Go', 'Forward');
+    await expect(importForm).toBeVisible();
   });
 
   await test.step('an import shows its problems first', async () => {
