@@ -8,13 +8,14 @@ import type { SlurmSettings } from './schema.ts';
 
 /** The same for every job. Whatever varies reaches it as an argument, so that nothing needs quoting. */
 const SCRIPT = `#!/bin/bash
-node=$1 trainer=$2 events=$3 stop=$4 output=$5 gpus=$6 setup=$7
-folder=$PWD
-exec >>"$output" 2>&1
+exec >>"$1" 2>&1
 
-set -e
-eval "$setup"
-set +eu
+# The set-up lines may take any variable, and a script that they source must not see this one's arguments.
+spanlab_arguments=("$@")
+set -e --
+eval "\${spanlab_arguments[1]}"
+set +eu +o pipefail -- "\${spanlab_arguments[@]:2}"
+node=$1 trainer=$2 folder=$3 events=$4 stop=$5 gpus=$6
 [ "$gpus" = 0 ] && export CUDA_VISIBLE_DEVICES=
 
 steps() { grep -c '"type":"step"' "$events" 2>/dev/null; }
@@ -73,12 +74,13 @@ export function prepareJob(run: Run, folder: RunFolder, settings: SlurmSettings)
     '--requeue',
     ...Object.entries(options).flatMap(([name, value]) => (value === '' ? [] : `--${name}=${value}`)),
     script,
+    output,
+    setup,
     nodeExecutable(),
     entryPoint('core/training/main'),
+    folder.path,
     folder.events,
     stop,
-    output,
     gpus,
-    setup,
   ];
 }

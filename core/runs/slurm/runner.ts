@@ -39,7 +39,8 @@ function hasPassed(seconds: number, since = 0): boolean {
   return Date.now() - since >= 1000 * seconds;
 }
 
-function whereaboutsOf(id: string, job: Job | undefined): Whereabouts {
+function whereaboutsOf(id: string, jobs: Job[]): Whereabouts {
+  const job = jobs.find((known) => known.id === id);
   if (!job)
     return { state: 'gone', cause: `Slurm job ${id} ended without a word, and Slurm has forgotten why.` };
   const ended = ENDED[job.state];
@@ -101,13 +102,7 @@ export const runner: Runner = {
       const id = jobOf(workspace, run);
       if (!id)
         return { state: 'gone', cause: 'The workspace was moved or copied while the run was with Slurm.' };
-      return (
-        jobs &&
-        whereaboutsOf(
-          id,
-          jobs.find((job) => job.id === id),
-        )
-      );
+      return jobs && whereaboutsOf(id, jobs);
     });
   },
 
