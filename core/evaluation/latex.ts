@@ -63,7 +63,7 @@ function groupLines({ columns }: Table): string[] {
 
 function tableText(table: Table): string {
   const { caption, columns, sections } = table;
-  const stacked = columns.some(({ group }) => group !== undefined);
+  const stacked = isStacked(table);
   return [
     '\\begin{table*}[tp]',
     '\\centering',
@@ -80,7 +80,27 @@ function tableText(table: Table): string {
   ].join('\n');
 }
 
+/** LaTeX does not break a float, and what runs past the page is lost. This many lines fit one, with a caption. */
+const LINES_PER_FLOAT = 50;
+
+function isStacked({ columns }: Table): boolean {
+  return columns.some(({ group }) => group !== undefined);
+}
+
+function cutToPages(table: Table): Table[] {
+  const rows = table.sections.flatMap((cells, section) => cells.map((row) => ({ row, section })));
+  const rowsPerFloat = LINES_PER_FLOAT / (isStacked(table) ? 2 : 1);
+  const perPage = Math.ceil(rows.length / Math.ceil(rows.length / rowsPerFloat));
+  return [...Map.groupBy(rows, (_, at) => Math.floor(at / perPage))].map(([page, part]) => ({
+    caption: page === 0 ? table.caption : 'The table before this one, continued.',
+    columns: table.columns,
+    sections: [...Map.groupBy(part, ({ section }) => section).values()].map((lines) =>
+      lines.map(({ row }) => row),
+    ),
+  }));
+}
+
 /** Floats to paste or `\input` into a paper. */
 export function toLatex(tables: readonly Table[]): string {
-  return ['% Needs \\usepackage{booktabs}.', ...tables.map(tableText)].join('\n\n');
+  return ['% Needs \\usepackage{booktabs}.', ...tables.flatMap(cutToPages).map(tableText)].join('\n\n');
 }

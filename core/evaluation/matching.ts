@@ -57,7 +57,7 @@ function overlappingPairs(gold: readonly Entity[], predicted: readonly Entity[])
   for (const entity of gold.toSorted(inOrder)) {
     while (next < waiting.length && waiting[next]!.start < entity.end) open.push(waiting[next++]!);
     open = open.filter(({ end }) => end > entity.start);
-    for (const prediction of open) pairs.push(pairOf(entity, prediction));
+    for (const prediction of open) if (prediction.start < entity.end) pairs.push(pairOf(entity, prediction));
   }
   return pairs.filter(({ overlap }) => overlap > 0);
 }

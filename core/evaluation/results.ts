@@ -1,4 +1,5 @@
 import type { Entity } from '../corpus/sentence.ts';
+import { formatScore } from '../format.ts';
 import { distinctEntities, type Metric, METRICS, scoreOf } from './scores.ts';
 import {
   LEVEL,
@@ -11,8 +12,11 @@ import {
 } from './significance.ts';
 import { holm, type Spread, spreadOf } from './statistics.ts';
 
-/** A run's counts in each sentence, for each type and, under `null`, for all of them. */
-export type Tally = Map<string | null, SentenceCounts>;
+/** For each thing that is counted, the sentence that it is in. A count for every type and sentence would be far larger. */
+type Places = Record<keyof SentenceCounts, number[]>;
+
+/** What a run found, for each type and, under `null`, for all of them. */
+export type Tally = Map<string | null, Places>;
 
 export type Verdict = 'better' | 'worse' | 'unclear' | 'few-seeds' | 'few-entities';
 
@@ -40,18 +44,17 @@ export interface ResultRow {
   cells: (ResultCell | null)[];
 }
 
-function emptyCounts(sentences: number): SentenceCounts {
-  const zeros = (): Uint32Array => new Uint32Array(sentences);
-  return { tp: zeros(), gold: zeros(), predicted: zeros() };
+function noPlaces(): Places {
+  return { tp: [], gold: [], predicted: [] };
 }
 
 export function tallyRun(gold: readonly Entity[][], predicted: readonly Entity[][]): Tally {
-  const tally: Tally = new Map([[null, emptyCounts(gold.length)]]);
+  const tally: Tally = new Map([[null, noPlaces()]]);
   gold.forEach((entities, at) => {
-    const add = ({ type }: Entity, count: keyof SentenceCounts): void => {
-      if (!tally.has(type)) tally.set(type, emptyCounts(gold.length));
-      tally.get(type)![count][at]!++;
-      tally.get(null)![count][at]!++;
+    const add = ({ type }: Entity, count: keyof Places): void => {
+      if (!tally.has(type)) tally.set(type, noPlaces());
+      tally.get(type)![count].push(at);
+      tally.get(null)![count].push(at);
     };
     const wanted = distinctEntities(entities);
     for (const entity of wanted.values()) add(entity, 'gold');
@@ -61,6 +64,26 @@ export function tallyRun(gold: readonly Entity[][], predicted: readonly Entity[]
     }
   });
   return tally;
+}
+
+/** Leaves out the sentences in which no run has anything to count, since they change neither a score nor a test. */
+function countBySentence(variants: readonly Places[][]): SentenceCounts[][] {
+  const columns = new Map<number, number>();
+  for (const { gold, predicted } of variants.flat()) {
+    for (const at of [...gold, ...predicted]) if (!columns.has(at)) columns.set(at, columns.size);
+  }
+  const count = (places: number[]): Uint32Array => {
+    const counts = new Uint32Array(columns.size);
+    for (const at of places) counts[columns.get(at)!]!++;
+    return counts;
+  };
+  return variants.map((runs) =>
+    runs.map(({ tp, gold, predicted }) => ({
+      tp: count(tp),
+      gold: count(gold),
+      predicted: count(predicted),
+    })),
+  );
 }
 
 function cellOf(runs: readonly SentenceCounts[]): ResultCell {
@@ -82,16 +105,14 @@ function cellOf(runs: readonly SentenceCounts[]): ResultCell {
 function markBest(cells: readonly ResultCell[]): void {
   if (cells.length < 2) return;
   for (const metric of METRICS) {
-    const printed = cells.map((cell) => Math.round(cell[metric].mean * 1e4));
+    const printed = cells.map((cell) => Number(formatScore(cell[metric].mean)));
     const highest = Math.max(...printed);
     cells.forEach((cell, index) => highest > 0 && printed[index] === highest && cell.best.push(metric));
   }
 }
 
 function rowOf(type: string | null, variants: readonly (readonly Tally[])[], baseline: number): ResultRow {
-  const counts = variants.map((runs) =>
-    runs.map((tally) => tally.get(type) ?? emptyCounts(tally.get(null)!.tp.length)),
-  );
+  const counts = countBySentence(variants.map((runs) => runs.map((tally) => tally.get(type) ?? noPlaces())));
   const support = total(counts.flat()[0]!.gold);
   const cells = counts.map((runs) => (runs.length > 0 ? cellOf(runs) : null));
   markBest(cells.filter((cell) => cell !== null));

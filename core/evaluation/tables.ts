@@ -56,6 +56,8 @@ export const TEST_NOTE =
 
 /** More than this would not fit across a page. */
 const VARIANTS_PER_TABLE = 3;
+/** The column of seeds counts them all. */
+const NAMED_GAPS = 12;
 const NOTHING: Cell = { text: '–' };
 
 export function formatDifference(fraction: number): string {
@@ -110,6 +112,7 @@ function overallTable({ name, dataset, split, variants, baseline, rows }: Report
   const gaps = variants.flatMap((variant) =>
     variant.absent.map(({ seed, status }) => `${variant.name} seed ${seed} (${status})`),
   );
+  if (gaps.length > NAMED_GAPS) gaps.splice(NAMED_GAPS, Infinity, `and ${gaps.length - NAMED_GAPS} more`);
   return {
     caption:
       `${name}: strict micro-averaged scores (%) on the ${split} set of ${dataset}, at the checkpoint that was best on dev, ` +

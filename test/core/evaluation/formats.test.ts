@@ -31,6 +31,22 @@ const report = {
   rows: resultRows([[120, 126, 132].map(finding), [228, 234, 240].map(finding), [finding(60)], []], 0),
 };
 
+/** 40 types and 4 variants, with many runs to come. */
+const manyTypes = Array.from({ length: 40 }, (_, at) => [entity(0, 1, `type ${at}`)]);
+const queued = Array.from({ length: 99 }, (_, at) => ({ seed: at + 3, status: 'queued' }));
+const large = {
+  ...report,
+  variants: [...'abcd'].map((name) => ({ name, seeds: [1, 2], absent: queued })),
+  rows: resultRows(Array(4).fill(Array(2).fill(tallyRun(manyTypes, manyTypes))), 0),
+};
+
+test('a long LaTeX table goes on in further floats, and loses no row', () => {
+  const latex = formatReport(large, 'latex');
+  expect(latex.match(/^[bcd] & type \d+ &/gm)).toHaveLength(3 * 40);
+  expect(latex.match(/begin\{tabular\}/g)).toHaveLength(1 + 2 * 2 + 3);
+  expect(latex).toContain('a seed 14 (queued), and 384 more.');
+});
+
 test('Markdown keeps names as text, and says what is missing', () => {
   const markdown = formatReport(report, 'md').replaceAll(/ +/g, ' ');
   expect(markdown).toContain(
@@ -69,9 +85,12 @@ test.skipIf(spawnSync('pdflatex', ['--version']).error)('LaTeX compiles with boo
   expect(tables).toContain('cell\\_line & 40 &');
   // The text width of the ACL style.
   const preamble = '\\documentclass{article}\\usepackage{booktabs}\\textwidth=16cm';
-  writeFileSync(join(folder, 'paper.tex'), `${preamble}\\begin{document}\n${tables}\n\\end{document}`);
+  writeFileSync(
+    join(folder, 'paper.tex'),
+    `${preamble}\\begin{document}\n${tables}\n${formatReport(large, 'latex')}\n\\end{document}`,
+  );
   execFileSync('pdflatex', ['-halt-on-error', '-no-shell-escape', 'paper.tex'], { cwd: folder });
   const log = readFileSync(join(folder, 'paper.log'), 'latin1');
   expect(log).toContain('Output written on paper.pdf');
-  expect(log).not.toContain('Overfull');
+  expect(log).not.toMatch(/Overfull|Float too large/);
 });

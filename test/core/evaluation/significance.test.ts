@@ -38,6 +38,11 @@ function trials(world, measure, count = TRIALS) {
   return Array.from({ length: count }, () => measure(simulate(random, world)));
 }
 
+function tallyOf({ tp, gold, predicted }) {
+  const places = (counts) => [...counts].flatMap((count, at) => Array(count).fill(at));
+  return new Map([[null, { tp: places(tp), gold: places(gold), predicted: places(predicted) }]]);
+}
+
 const rateOf = (outcomes) => mean(outcomes.map(Number));
 
 describe.each([3, 5])('with %i seeds', (seeds) => {
@@ -75,13 +80,39 @@ test('a table of eight equal variants rarely gives any verdict', async ({ annota
   const world = { seeds: 3, seedSpread: 0.02, suitability: 0.2, gains: Array(8).fill(0), sentences: 40 };
   const verdicts = trials(world, (variants) => {
     const [{ cells }] = resultRows(
-      variants.map((runs) => runs.map((counts) => new Map([[null, counts]]))),
+      variants.map((runs) => runs.map(tallyOf)),
       0,
     );
     return cells.some(({ difference }) => ['better', 'worse'].includes(difference?.verdict));
   });
   await annotate(`any verdict ${rateOf(verdicts)}`);
   expect(rateOf(verdicts)).toBeLessThan(0.06);
+});
+
+test('a table, which skips the sentences without entities, has the test of all sentences', () => {
+  const [a, b] = simulate(new Random(1), { seeds: 3, seedSpread: 0.02, suitability: 0.2 });
+  const { low, high, p } = pairedTest(a, b);
+  expect(resultRows([a.map(tallyOf), b.map(tallyOf)], 0)[0].cells[1].difference.test).toMatchObject({
+    low: expect.closeTo(low, 12),
+    high: expect.closeTo(high, 12),
+    p: expect.closeTo(p, 12),
+  });
+});
+
+test('without noise from the sentences, the test is that of Welch', () => {
+  // On one sentence, F1 is 50, 60 and 70 against 70, 85 and 100. The figures are SciPy's `ttest_ind`.
+  const runs = (...found) =>
+    found.map((tp) => ({
+      tp: Uint32Array.of(tp),
+      gold: Uint32Array.of(100),
+      predicted: Uint32Array.of(100),
+    }));
+  expect(pairedTest(runs(50, 60, 70), runs(70, 85, 100))).toEqual({
+    difference: expect.closeTo(0.25, 12),
+    low: expect.closeTo(-0.056647, 5),
+    high: expect.closeTo(0.556647, 5),
+    p: expect.closeTo(0.083725, 5),
+  });
 });
 
 test("Holm's correction agrees with a worked example", () => {
