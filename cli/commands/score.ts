@@ -1,5 +1,8 @@
 import type { Command } from 'commander';
-import { readSentences } from '../../core/corpus/read.ts';
+import type { ReadOptions } from '../../core/corpus/options.ts';
+import { errorsAmong } from '../../core/corpus/problems.ts';
+import { readCorpus, readSentences } from '../../core/corpus/read.ts';
+import type { Sentence } from '../../core/corpus/sentence.ts';
 import { checkAlignment } from '../../core/evaluation/alignment.ts';
 import { METRICS, type Score, score } from '../../core/evaluation/scores.ts';
 import { formatScore } from '../../core/format.ts';
@@ -12,13 +15,26 @@ function row(name: string, counts: Score): (string | number)[] {
   return [name, ...METRICS.map((metric) => formatScore(counts[metric])), tp + fn, tp, fp, fn];
 }
 
+/** The options describe the gold. Another system's predictions may share its layout, but Spanlab's own do not. */
+async function readPredicted(path: string, options: ReadOptions): Promise<Sentence[]> {
+  if (Object.keys(options).length === 0) return readSentences(path);
+  const native = await readCorpus(path, { format: 'native' }).catch(() => undefined);
+  const entities = native?.sentences.flatMap((sentence) => sentence.entities) ?? [];
+  const isOurs =
+    native &&
+    errorsAmong(native.problems).length === 0 &&
+    entities.length > 0 &&
+    entities.every((entity) => 'score' in entity);
+  return isOurs ? native.sentences : readSentences(path, options);
+}
+
 export function define(command: Command): void {
   addReadOptions(command)
     .argument('<gold>', 'a corpus, in any format that Spanlab reads')
     .argument('<predicted>', 'predictions for the same sentences, in the same order')
     .action(async (goldPath: string, predictedPath: string, flags: object) => {
       const gold = await readSentences(goldPath, readOptionsOf(flags));
-      const predicted = await readSentences(predictedPath, readOptionsOf(flags));
+      const predicted = await readPredicted(predictedPath, readOptionsOf(flags));
       checkAlignment({ name: goldPath, sentences: gold }, { name: predictedPath, sentences: predicted });
       const scores = score(
         gold.map(({ entities }) => entities),

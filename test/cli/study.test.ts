@@ -5,6 +5,7 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { router } from '../../core/api/router.ts';
 import { bundledPath } from '../../core/paths.ts';
+import { fileOf, jsonLines } from '../core/corpus/fixtures.ts';
 import { Lab, scratchFolder, sets } from './lab.ts';
 
 const SAMPLE = bundledPath('experiments', 'sample');
@@ -115,6 +116,14 @@ test("another system's predictions are scored, imported and compared", async () 
   expect(await lab.error('score', join(SAMPLE, 'dev.jsonl'), path)).toMatch(
     /has 80 sentences, and .* has 120/,
   );
+
+  // What `predict` writes has exclusive ends, whatever those of the gold.
+  const rewritten = (change) =>
+    fileOf(jsonLines(...records.map((record) => ({ ...record, entities: record.entities.map(change) }))));
+  const inclusive = rewritten((entity) => ({ ...entity, end: entity.end - 1 }));
+  for (const predicted of [inclusive, rewritten((entity) => ({ ...entity, score: 1 }))]) {
+    expect(await lab.json('score', inclusive, predicted, '--ends', 'inclusive')).toMatchObject({ f1: 1 });
+  }
 
   const misspelt = join(scratchFolder(), 'misspelt.jsonl');
   writeFileSync(misspelt, readFileSync(gold, 'utf8').replaceAll('"PLACE"', '"Place"'));
