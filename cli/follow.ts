@@ -84,15 +84,15 @@ export async function followRuns(workspace: Workspace, ids: readonly string[]): 
         paused = true;
       }
       await advanceQueue(workspace);
-      runs = runs.map(({ id }) => getRun(workspace, id));
+      runs = runs.map((run) => (run.status === 'finished' ? run : getRun(workspace, run.id)));
       report(runs);
       if (runs.some(isActive)) await sleep(QUEUE_INTERVAL_MS);
     }
   } finally {
     process.off('SIGINT', onSignal).off('SIGTERM', onSignal).off('SIGHUP', onHangUp);
     clearProgress();
+    handOver(workspace);
   }
-  handOver(workspace);
   return runs;
 }
 

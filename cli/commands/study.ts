@@ -64,8 +64,8 @@ export function define(command: Command): void {
         const { variant, seed } = slots[index]!;
         return { run: id, variant: study.variants[variant]!.name, seed, status, dev, test };
       });
-      const report = await reportOf(workspace, study);
-      print(command, { study: study.id, runs }, () => (detach ? study.id : formatReport(report, 'md')));
+      const text = detach ? study.id : formatReport(await reportOf(workspace, study), 'md');
+      print(command, { study: study.id, runs }, () => text);
 
       const unfinished = ended.filter(({ status }) => status !== 'finished').length;
       if (detach || unfinished === 0) return;

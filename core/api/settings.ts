@@ -1,4 +1,5 @@
 import { statfsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { sizeOf } from '../runs/files.ts';
 import { queueFault } from '../runs/host.ts';
 import { hasSlurm } from '../runs/slurm/commands.ts';
@@ -14,6 +15,7 @@ export const settings = {
     const { bavail, bsize } = statfsSync(workspace.path);
     return {
       path: workspace.path,
+      home: homedir(),
       version: VERSION,
       onNetwork: !isLocal(workspace.path),
       storeBytes: sizeOf(workspace.db.name) + sizeOf(`${workspace.db.name}-wal`),

@@ -3,11 +3,11 @@ import { setImmediate as turn } from 'node:timers/promises';
 import { messageOf } from '../errors.ts';
 import { addLogLine } from '../store/history.ts';
 import { savePredictions, SCORED_SPLITS } from '../store/predictions.ts';
-import { activeRuns, findRun, updateRun } from '../store/runs.ts';
+import { findRun, placedRuns, updateRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { readEventLog } from './event-log.ts';
 import { diskUse, folderGone, trainerOutput } from './files.ts';
-import { isPlaced, type PlacedRun, type Run } from './run.ts';
+import type { PlacedRun, Run } from './run.ts';
 import { type Ending, loadRunner, type Whereabouts } from './runner.ts';
 
 /** Copies a finished run's predictions into the store, where they outlast its files. */
@@ -73,8 +73,7 @@ function record(workspace: Workspace, seen: PlacedRun, whereabouts: Whereabouts)
 
 /** Brings the store up to date with every trainer. Any host may do so at any time; it starts nothing. */
 export async function catchUp(workspace: Workspace): Promise<void> {
-  const placed = activeRuns(workspace).filter(isPlaced);
-  for (const [name, runs] of Map.groupBy(placed, (run) => run.placement.runner)) {
+  for (const [name, runs] of Map.groupBy(placedRuns(workspace), (run) => run.placement.runner)) {
     // Ask first and read second: the log of a trainer that has gone is then read to its end.
     const whereabouts = await (await loadRunner(name)).locate(workspace, runs);
     for (const [index, run] of runs.entries()) {

@@ -7,10 +7,12 @@ import { checkFolder, diskUse } from './files.ts';
 import { isActive, isPlaced, isResumable, isWaiting, type Run, type RunnerName } from './run.ts';
 import { loadRunner } from './runner.ts';
 
-/** Queues a stopped run again, to go on from its checkpoint. One that is active or finished stays as it is. */
+/** Queues a stopped run again, to go on from its checkpoint. Any other stays as it is, but one that waits takes the runner. */
 export function resumeRun(workspace: Workspace, id: string, runner?: RunnerName): void {
   workspace.write('runs', () => {
     const run = getRun(workspace, id);
+    if (isWaiting(run) && runner && runner !== run.runner)
+      updateRun(workspace, run.id, { runner, waitingFor: null });
     if (!isResumable(run)) return;
     checkFolder(workspace.runFolder(run.id));
     updateRun(workspace, run.id, {

@@ -3,23 +3,24 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, isAbsolute } from 'node:path';
 import type { Config } from '../config/schema.ts';
-import { differences } from '../config/settings.ts';
 import { SPLITS } from '../corpus/sentence.ts';
 import { UserError } from '../errors.ts';
 import type { OnProgress } from '../progress.ts';
 import { resolveDataset, type ResolvedDataset } from '../store/dataset-jobs.ts';
 import { addLogLine } from '../store/history.ts';
-import { endOfQueue, insertRun, runsOnData } from '../store/runs.ts';
+import { endOfQueue, insertRun } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { RUN_FORMAT, type RunFolder, type RunManifest } from '../training/run-folder.ts';
 import { VERSION } from '../version.ts';
 import { diskUse } from './files.ts';
+import { fingerprintEncoder } from './reuse.ts';
 import { newRun, type Run, type RunnerName } from './run.ts';
 
 /** A config that has passed its checks, with its data at hand. */
 export interface PreparedRun {
   config: Config;
   dataset: ResolvedDataset;
+  encoderFingerprint?: string;
 }
 
 function checkEncoder({ encoder }: Config): void {
@@ -28,7 +29,7 @@ function checkEncoder({ encoder }: Config): void {
   }
 }
 
-/** Checks every config and reads each dataset once, so that a fault is found before any run is queued. */
+/** Checks every config and reads each dataset and encoder once, so that a fault is found before any run is queued. */
 export async function prepareRuns(
   workspace: Workspace,
   configs: readonly Config[],
@@ -36,6 +37,7 @@ export async function prepareRuns(
 ): Promise<PreparedRun[]> {
   configs.forEach(checkEncoder);
   const datasets = new Map<string, ResolvedDataset>();
+  const encoders = new Map<string, string | undefined>();
   const prepared: PreparedRun[] = [];
   for (const config of configs) {
     const key = JSON.stringify(config.dataset);
@@ -46,21 +48,11 @@ export async function prepareRuns(
       );
     }
     datasets.set(key, dataset);
-    prepared.push({ config, dataset });
+    const encoderFingerprint = encoders.get(config.encoder) ?? (await fingerprintEncoder(config.encoder));
+    encoders.set(config.encoder, encoderFingerprint);
+    prepared.push({ config, dataset, encoderFingerprint });
   }
   return prepared;
-}
-
-/** Settings that change neither what is learnt nor how. The data is compared by its fingerprint, not its name. */
-const INCIDENTAL = /^(dataset(\..+)?|threads|training\.checkpointMinutes)$/;
-
-/** A run of the same experiment: a finished one if there is one, else the one that got furthest. */
-export function findSameRun(workspace: Workspace, { config, dataset }: PreparedRun): Run | undefined {
-  const progress = (run: Run): number => (run.status === 'finished' ? Number.MAX_SAFE_INTEGER : run.step);
-  return runsOnData(workspace, dataset.fingerprint)
-    .filter((run) => run.config.seed === config.seed)
-    .filter((run) => differences([run.config, config]).every(({ path }) => INCIDENTAL.test(path)))
-    .toSorted((a, b) => progress(b) - progress(a))[0];
 }
 
 /** Short enough to type, and random so that runs from different workspaces can meet. No id reads as a number. */
@@ -86,7 +78,7 @@ export interface QueueOptions {
 
 /** Makes the run's folder, with its own copy of the data, and puts the run at the end of the queue. */
 export function queueRun(workspace: Workspace, prepared: PreparedRun, options: QueueOptions = {}): Run {
-  const { config } = prepared;
+  const { config, encoderFingerprint } = prepared;
   const { runner = 'local', preset, tags = [] } = options;
   const dataset = { name: prepared.dataset.name, fingerprint: prepared.dataset.fingerprint };
   const id = newId();
@@ -106,6 +98,7 @@ export function queueRun(workspace: Workspace, prepared: PreparedRun, options: Q
           platform: `${process.platform}-${process.arch}`,
           machine: hostname(),
           preset,
+          encoderFingerprint,
         },
         runner,
         position: endOfQueue(workspace),

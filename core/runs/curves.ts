@@ -20,7 +20,6 @@ export function smooth(points: Points, weight: number): Points {
 /** The mean at each step that all the curves have, so that it does not jump where one of them ends. */
 export function mean([first = new Float64Array(), ...others]: Points[]): Points {
   if (others.length === 0) return first;
-  if (others.length === 0) return first;
   const result = new Float64Array(first.length);
   const cursors = others.map(() => 0);
   let length = 0;

@@ -4,13 +4,13 @@ import { closeSync, existsSync, openSync, statfsSync, writeFileSync } from 'node
 import { appendFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { UserError } from '../errors.ts';
+import { isLocked } from '../lock.ts';
 import { entryPoint, nodeExecutable } from '../paths.ts';
-import { activeRuns } from '../store/runs.ts';
+import { placedRuns } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { RunFolder } from '../training/run-folder.ts';
 import { cardsFor } from './devices.ts';
 import { controlFiles, trainerOutput } from './files.ts';
-import { isLocked } from '../lock.ts';
 import type { Run } from './run.ts';
 import type { Runner } from './runner.ts';
 import { tryToStart, updateIfWaiting } from './starting.ts';
@@ -68,8 +68,8 @@ function causeOfDeath(workspace: Workspace): string {
 export const runner: Runner = {
   async start(workspace, queued) {
     const booked = new Set(
-      activeRuns(workspace).flatMap(({ placement }) =>
-        placement?.runner === 'local' ? [placement.device] : [],
+      placedRuns(workspace).flatMap(({ placement }) =>
+        placement.runner === 'local' ? [placement.device] : [],
       ),
     );
     for (const run of queued) {

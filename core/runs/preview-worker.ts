@@ -1,4 +1,3 @@
-import { gunzipSync } from 'node:zlib';
 import { serve } from '../child.ts';
 import type { Config } from '../config/schema.ts';
 import { mapSplits, type PerSplit } from '../corpus/dataset.ts';
@@ -6,6 +5,7 @@ import type { Sentence } from '../corpus/sentence.ts';
 import { findEncoder } from '../encoder/open.ts';
 import { defineTask, recallCeiling, type Task, trainingSentences } from '../models/task.ts';
 import { estimateCost, guessEncoderSize } from './cost.ts';
+import { parseRecords } from './studies/systems.ts';
 
 export interface DataPreview extends Task {
   /** Sentences in each split. */
@@ -23,13 +23,7 @@ let splits: PerSplit<Sentence[]>;
 
 const jobs = {
   load(files: PerSplit<Uint8Array>): void {
-    splits = mapSplits(files, (file) =>
-      gunzipSync(file)
-        .toString()
-        .split('\n')
-        .filter(Boolean)
-        .map((line): Sentence => JSON.parse(line)),
-    );
+    splits = mapSplits(files, parseRecords);
   },
 
   async preview({

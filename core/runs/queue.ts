@@ -1,20 +1,15 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
+import { takeLock } from '../lock.ts';
 import { entryPoint, nodeExecutable } from '../paths.ts';
-import { activeRuns } from '../store/runs.ts';
+import { hasWaitingRuns, waitingRuns } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { catchUp } from './catch-up.ts';
-import { takeLock } from '../lock.ts';
-import { isWaiting, type Run } from './run.ts';
 import { loadRunner } from './runner.ts';
 
 /** How long a host rests between calls of `advanceQueue`. */
 export const QUEUE_INTERVAL_MS = 250;
-
-export function waitingRuns(workspace: Workspace): Run[] {
-  return activeRuns(workspace).filter(isWaiting);
-}
 
 /**
  * Catches up with the trainers, and starts the runs that can start. Only the holder of the lease starts any.
@@ -22,7 +17,7 @@ export function waitingRuns(workspace: Workspace): Run[] {
  */
 export async function advanceQueue(workspace: Workspace): Promise<void> {
   await catchUp(workspace);
-  if (waitingRuns(workspace).length === 0) return;
+  if (!hasWaitingRuns(workspace)) return;
   using lease = takeLock(join(workspace.path, 'queue.lock'));
   if (!lease) return;
   for (const [name, queued] of Map.groupBy(waitingRuns(workspace), (run) => run.runner)) {
@@ -32,7 +27,7 @@ export async function advanceQueue(workspace: Workspace): Promise<void> {
 
 /** Leaves the runs that are still queued to a host without a window, which ends when the last has started. */
 export function handOver(workspace: Workspace): void {
-  if (waitingRuns(workspace).length === 0) return;
+  if (!hasWaitingRuns(workspace)) return;
   const log = openSync(join(workspace.path, 'host.log'), 'a');
   spawn(nodeExecutable(), [entryPoint('core/runs/headless'), workspace.path], {
     detached: true,

@@ -38,6 +38,8 @@ export interface Provenance {
   machine: string;
   /** The preset that the config started from. */
   preset?: string;
+  /** That of the encoder's weights, where they came from a folder. */
+  encoderFingerprint?: string;
 }
 
 /** Times are in milliseconds since 1970. */

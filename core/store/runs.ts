@@ -1,5 +1,5 @@
 import { UserError } from '../errors.ts';
-import type { Run } from '../runs/run.ts';
+import type { PlacedRun, Run } from '../runs/run.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A column has the name of its field in `Run`. */
@@ -42,7 +42,7 @@ function toRow(fields: Partial<Run>): Row {
   );
 }
 
-function selectRuns({ db }: Workspace, clauses: string, ...parameters: string[]): Run[] {
+function selectRuns({ db }: Workspace, clauses: string, ...parameters: unknown[]): Run[] {
   const rows = db.prepare<unknown[], Row>(`SELECT * FROM runs ${clauses}`).all(...parameters);
   for (const row of rows) {
     for (const column of JSON_COLUMNS)
@@ -61,6 +61,22 @@ export function activeRuns(workspace: Workspace): Run[] {
   return selectRuns(workspace, "WHERE status IN ('queued', 'running') ORDER BY position");
 }
 
+/** The runs that a runner has taken. */
+export function placedRuns(workspace: Workspace): PlacedRun[] {
+  return selectRuns(workspace, "WHERE status IN ('queued', 'running') AND placement NOT NULL") as PlacedRun[];
+}
+
+const WAITING = "WHERE status = 'queued' AND placement IS NULL";
+
+/** The queued runs that no runner has taken yet, in the order of the queue. */
+export function waitingRuns(workspace: Workspace): Run[] {
+  return selectRuns(workspace, `${WAITING} ORDER BY position`);
+}
+
+export function hasWaitingRuns(workspace: Workspace): boolean {
+  return selectRuns(workspace, `${WAITING} LIMIT 1`).length > 0;
+}
+
 export function runningRuns(workspace: Workspace): Run[] {
   return selectRuns(workspace, "WHERE status = 'running'");
 }
@@ -72,8 +88,11 @@ export function restingState({ db }: Workspace): string {
   return db.prepare<[], string>(sql).pluck().get()!;
 }
 
-export function runsOnData(workspace: Workspace, fingerprint: string): Run[] {
-  return selectRuns(workspace, "WHERE dataset ->> 'fingerprint' = ? ORDER BY createdAt", fingerprint);
+/** The oldest first. */
+export function runsOnData(workspace: Workspace, fingerprint: string, seed?: number): Run[] {
+  const matching =
+    "dataset ->> 'fingerprint' = :fingerprint AND (:seed IS NULL OR config ->> 'seed' = :seed)";
+  return selectRuns(workspace, `WHERE ${matching} ORDER BY createdAt`, { fingerprint, seed: seed ?? null });
 }
 
 export function findRun(workspace: Workspace, id: string): Run | undefined {

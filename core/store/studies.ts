@@ -67,7 +67,12 @@ export function removeStudy(workspace: Workspace, id: string): void {
   workspace.write('studies', () => workspace.db.prepare('DELETE FROM studies WHERE id = ?').run(id));
 }
 
-export function fillSlot(workspace: Workspace, study: string, { variant, seed }: Slot, run: string): void {
+export function fillSlot(
+  workspace: Workspace,
+  study: string,
+  { variant, seed }: Pick<Slot, 'variant' | 'seed'>,
+  run: string,
+): void {
   const insert = workspace.db.prepare('INSERT OR REPLACE INTO study_runs VALUES (?, ?, ?, ?)');
   workspace.write('studies', () => insert.run(study, variant, seed, run));
 }

@@ -41,6 +41,7 @@ const archivedRun = z.object({
     platform: z.string(),
     machine: z.string(),
     preset: z.string().optional(),
+    encoderFingerprint: z.string().optional(),
   }),
 });
 

@@ -75,7 +75,7 @@ function addStudy(
   }
   const id = known ? newId() : study.id;
   saveStudy(workspace, { ...study, id });
-  for (const slot of here) fillSlot(workspace, id, { ...slot, status: 'missing' }, slot.run);
+  for (const slot of here) fillSlot(workspace, id, slot, slot.run);
   return { id, name: study.name, added: true };
 }
 

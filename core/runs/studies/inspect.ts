@@ -23,7 +23,7 @@ function subjectOf(workspace: Workspace, run: Run, { subject }: CaseRequest): Se
     checkLength([...segments].filter(({ segment }) => segment.trim()).length);
     return subject;
   }
-  const records = recordsIn(runData(workspace, run.id, subject.split));
+  const records = recordsIn(runData(workspace, run, subject.split));
   const record = records[subject.index];
   if (!record) throw new UserError(`The ${subject.split} set has only ${records.length} sentences.`);
   const sentence: Sentence = JSON.parse(record);

@@ -1,14 +1,18 @@
+import { rmSync } from 'node:fs';
 import { differences } from '../../config/settings.ts';
 import { UserError } from '../../errors.ts';
 import type { OnProgress } from '../../progress.ts';
+import { getRun } from '../../store/runs.ts';
 import { fillSlot, findStudy, listStudies, saveStudy, slotsOf } from '../../store/studies.ts';
 import type { Workspace } from '../../store/workspace.ts';
 import { resumeRun } from '../control.ts';
-import { findSameRun, newId, type PreparedRun, prepareRuns, queueRun } from '../create.ts';
-import type { RunnerName } from '../run.ts';
-import { MAX_STUDY_RUNS, seedList, type Study, type StudyPlan } from './study.ts';
+import { newId, type PreparedRun, prepareRuns, queueRun } from '../create.ts';
+import { findSameRun, hadOtherEncoder } from '../reuse.ts';
+import type { Run, RunnerName } from '../run.ts';
+import { MAX_SEEDS, MAX_STUDY_RUNS, seedList, type Study, type StudyPlan } from './study.ts';
 
 export interface LaunchOptions {
+  /** By default, that of the study's run that was queued last. */
   runner?: RunnerName;
   onProgress?: OnProgress;
 }
@@ -34,20 +38,47 @@ async function prepareVariants(
   return prepared;
 }
 
+function runsOf(workspace: Workspace, study: Study): (Run & { variant: number })[] {
+  return slotsOf(workspace, study).flatMap(({ variant, run }) =>
+    run ? { ...getRun(workspace, run), variant } : [],
+  );
+}
+
+/** What is no longer as the study's runs had it, if anything. */
+function changeSince(workspace: Workspace, study: Study, prepared: PreparedRun[]): string | undefined {
+  if (prepared[0]!.dataset.fingerprint !== study.dataset.fingerprint)
+    return `The dataset ${study.dataset.name}`;
+  const stale = runsOf(workspace, study).find((run) => hadOtherEncoder(run, prepared[run.variant]!));
+  return stale && `The encoder ${stale.config.encoder}`;
+}
+
+function checkSize({ variants, seeds }: Study): void {
+  const runs = variants.length * seeds.length;
+  if (seeds.length <= MAX_SEEDS && runs <= MAX_STUDY_RUNS) return;
+  throw new UserError(
+    `The study would have ${seeds.length} seeds and ${runs} runs, and the limits are ${MAX_SEEDS} and ${MAX_STUDY_RUNS}. Split it.`,
+  );
+}
+
 /** Stores the study, and gives each variant and seed without a run one: a run that is there already, or a new one. */
-function fill(workspace: Workspace, study: Study, prepared: PreparedRun[], { runner }: LaunchOptions): Study {
-  const size = study.variants.length * study.seeds.length;
-  if (size > MAX_STUDY_RUNS) {
-    throw new UserError(`The study would have ${size} runs, and the limit is ${MAX_STUDY_RUNS}. Split it.`);
-  }
+function fill(workspace: Workspace, study: Study, prepared: PreparedRun[], options: LaunchOptions): Study {
+  checkSize(study);
   saveStudy(workspace, study);
+  const runner =
+    options.runner ?? runsOf(workspace, study).toSorted((a, b) => b.position - a.position)[0]?.runner;
+  // A failure rolls the store back, and the new runs' folders must go with it.
+  using undo = new DisposableStack();
+  const queue = (wanted: PreparedRun): Run =>
+    undo.adopt(queueRun(workspace, wanted, { runner }), ({ id }) =>
+      rmSync(workspace.runFolder(id).path, { recursive: true }),
+    );
   for (const slot of slotsOf(workspace, study).filter(({ run }) => run === null)) {
     const variant = prepared[slot.variant]!;
     const name = `${study.variants[slot.variant]!.name.slice(0, 150)} · seed ${slot.seed}`;
     const wanted = { ...variant, config: { ...variant.config, seed: slot.seed, name } };
-    const run = findSameRun(workspace, wanted) ?? queueRun(workspace, wanted, { runner });
-    fillSlot(workspace, study.id, slot, run.id);
+    fillSlot(workspace, study.id, slot, (findSameRun(workspace, wanted) ?? queue(wanted)).id);
   }
+  undo.move();
   return study;
 }
 
@@ -73,7 +104,7 @@ export async function startStudy(
   const { name, fingerprint, sizes } = prepared[0]!.dataset;
   return workspace.write('studies', () => {
     const earlier = listStudies(workspace).find(
-      (study) => study.dataset.fingerprint === fingerprint && hasPlan(study, plan),
+      (study) => hasPlan(study, plan) && !changeSince(workspace, study, prepared),
     );
     const study: Study = {
       ...plan,
@@ -100,10 +131,11 @@ export async function extendStudy(
     return study;
   }
   const prepared = await prepareVariants(workspace, study, options);
-  if (prepared[0]!.dataset.fingerprint !== study.dataset.fingerprint) {
+  const changed = changeSince(workspace, study, prepared);
+  if (changed) {
     throw new UserError(
-      `The dataset ${study.dataset.name} has changed since this study began, so new runs could not be compared with ` +
-        'its others. Put the data back as it was, or start a new study.',
+      `${changed} has changed since this study began, so new runs could not be compared with its others. ` +
+        'Put it back as it was, or start a new study.',
     );
   }
   return workspace.write('studies', () => {
@@ -115,5 +147,7 @@ export async function extendStudy(
 
 /** Queues again each of the study's runs that stopped short. */
 export function resumeStudy(workspace: Workspace, study: Study, runner?: RunnerName): void {
-  for (const { run } of slotsOf(workspace, study)) if (run) resumeRun(workspace, run, runner);
+  workspace.write('runs', () => {
+    for (const { run } of slotsOf(workspace, study)) if (run) resumeRun(workspace, run, runner);
+  });
 }

@@ -13,7 +13,7 @@ import { type Definition, definitionSchema, seedList, type StudyPlan } from './s
 type Variant = NonNullable<Definition['variants']>[number];
 
 /** The `--set` paths that change the study itself. Any other changes every variant's config. */
-const STUDY_SETTINGS = /^(name|description|seeds|baseline|sweep\.values)$/;
+const STUDY_SETTINGS = /^\s*(name|description|seeds|baseline|sweep\.values)\s*=/;
 
 function variantsOf({ variants, sweep }: Definition): Variant[] {
   if (variants && !sweep) return variants;
@@ -109,7 +109,7 @@ export async function planStudy(
 export async function readDefinition(path: string, sets: readonly string[] = []): Promise<Definition> {
   const written = await readSettingsFile(path);
   const named = isMapping(written) ? { name: parse(path).name, ...written } : written;
-  return parseWith(definitionSchema, applySets(named, sets), `The study ${path}`);
+  return parseWith(definitionSchema, applySets(named, sets, definitionSchema), `The study ${path}`);
 }
 
 export async function loadStudy(presetOrFile: string, sets: readonly string[] = []): Promise<StudyPlan> {
@@ -122,7 +122,7 @@ export async function loadStudy(presetOrFile: string, sets: readonly string[] = 
   }
   const path = bundled.get(presetOrFile) ?? presetOrFile;
   const { study = [], config = [] } = Object.groupBy(sets, (assignment) =>
-    STUDY_SETTINGS.test(parseAssignment(assignment)[0]) ? 'study' : 'config',
+    STUDY_SETTINGS.test(assignment) ? 'study' : 'config',
   );
   return planStudy(await readDefinition(path, study), dirname(path), config);
 }

@@ -1,4 +1,4 @@
-import { resultRows } from '../../evaluation/results.ts';
+import { resultRows, type Tally } from '../../evaluation/results.ts';
 import type { Report } from '../../evaluation/tables.ts';
 import { UserError } from '../../errors.ts';
 import type { ScoredSplit } from '../../store/predictions.ts';
@@ -28,23 +28,20 @@ export async function reportOf(
   const baseline = options.baseline === undefined ? study.baseline : findVariant(study, options.baseline);
 
   const slots = slotsOf(workspace, study);
-  const finished = slots.filter(({ status }) => status === 'finished');
-  const all = await talliesOf(
-    openSystems(
-      workspace,
-      finished.map(({ run }) => run!),
-      split,
-    ),
-  );
-  const tallies = study.variants.map((_, index) => all.filter((__, at) => finished[at]!.variant === index));
-
-  const variants = study.variants.map((variant, index) => {
-    const own = slots.filter((slot) => slot.variant === index);
-    return {
+  const variants: Report['variants'] = [];
+  const tallies: Tally[][] = [];
+  for (const [index, variant] of study.variants.entries()) {
+    const { finished = [], absent = [] } = Object.groupBy(
+      slots.filter((slot) => slot.variant === index),
+      ({ status }) => (status === 'finished' ? 'finished' : 'absent'),
+    );
+    variants.push({
       name: variant.name,
-      seeds: own.filter((slot) => finished.includes(slot)).map(({ seed }) => seed),
-      absent: own.filter((slot) => !finished.includes(slot)).map(({ seed, status }) => ({ seed, status })),
-    };
-  });
+      seeds: finished.map(({ seed }) => seed),
+      absent: absent.map(({ seed, status }) => ({ seed, status })),
+    });
+    const runs = finished.map(({ run }) => run!);
+    tallies.push(await talliesOf(openSystems(workspace, runs, split)));
+  }
   return { name, dataset: dataset.name, split, variants, baseline, rows: resultRows(tallies, baseline) };
 }

@@ -4,11 +4,12 @@ import type { Entity, Sentence, Split } from '../../corpus/sentence.ts';
 import { UserError } from '../../errors.ts';
 import { findImport, type Import, importedData, importedEntities } from '../../store/imports.ts';
 import { readPredictions, type ScoredSplit } from '../../store/predictions.ts';
-import { getRun } from '../../store/runs.ts';
+import { getRun, runsOnData } from '../../store/runs.ts';
 import type { Workspace } from '../../store/workspace.ts';
 import { folderGone } from '../files.ts';
+import type { Run } from '../run.ts';
 
-/** What a finished run, or an imported system, predicted for one split.  */
+/** What a finished run, or an imported system, predicted for one split. */
 export interface System {
   id: string;
   name: string;
@@ -35,15 +36,19 @@ function importedSystem(workspace: Workspace, { id, name, fingerprint, split }: 
   };
 }
 
-export function runData(workspace: Workspace, run: string, split: Split): Uint8Array {
-  const folder = workspace.runFolder(run);
-  if (!existsSync(folder.manifest)) throw new UserError(folderGone(folder));
-  if (!existsSync(folder.data(split))) throw new UserError(`The run's folder has no ${split} set.`);
-  return readFileSync(folder.data(split));
+/** If the run's folder is gone, any other run on the same data has the same sentences. */
+export function runData(workspace: Workspace, run: Run, split: Split): Uint8Array {
+  const hasFolder = ({ id }: Run): boolean => existsSync(workspace.runFolder(id).manifest);
+  const holder = hasFolder(run) ? run : runsOnData(workspace, run.dataset.fingerprint).find(hasFolder);
+  if (!holder) throw new UserError(folderGone(workspace.runFolder(run.id)));
+  const path = workspace.runFolder(holder.id).data(split);
+  if (!existsSync(path)) throw new UserError(`The run's folder has no ${split} set.`);
+  return readFileSync(path);
 }
 
 function runSystem(workspace: Workspace, idOrName: string, split: ScoredSplit): System {
-  const { id, name, config, dataset, status, test } = getRun(workspace, idOrName);
+  const run = getRun(workspace, idOrName);
+  const { id, name, config, dataset, status, test } = run;
   if (status !== 'finished')
     throw new UserError(`"${name}" is ${status}. Only a finished run has predictions.`);
   if (split === 'test' && !test) throw new UserError(`"${name}" has no test set. Choose dev.`);
@@ -58,7 +63,7 @@ function runSystem(workspace: Workspace, idOrName: string, split: ScoredSplit): 
       if (!entities) throw new UserError(`"${name}" has no stored predictions for ${split}.`);
       return entities;
     },
-    data: (part) => runData(workspace, id, part === 'gold' ? split : part),
+    data: (part) => runData(workspace, run, part === 'gold' ? split : part),
   };
 }
 

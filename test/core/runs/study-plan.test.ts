@@ -48,9 +48,11 @@ test('--set changes the study or every config', async () => {
     'sweep.values=[0, 5]',
     'seeds=[7, 3, 7]',
     'baseline=5',
+    'description=Blocks: how many? #3',
     'training.epochs=1',
   ]);
   expect(plan).toMatchObject({ name: 'span-figure-3', sweep: 'model.blocks', seeds: [3, 7], baseline: 1 });
+  expect(plan.description).toBe('Blocks: how many? #3');
   expect(plan.variants).toMatchObject([
     { name: 'blocks = 0', config: { model: { blocks: 0 }, training: { epochs: 1 } } },
     { name: 'blocks = 5', config: { model: { blocks: 5 }, training: { epochs: 1 } } },
