@@ -3,6 +3,7 @@ import type { CorpusFile } from './corpus-file.ts';
 import { LIMITS } from './limits.ts';
 import { byPosition, mostOverlapping } from './nesting.ts';
 import { quote } from './problems.ts';
+import { searchable } from './searchable.ts';
 import { entityKey, type Sentence } from './sentence.ts';
 
 function checkLimits({ tokens, entities }: Sentence, name: () => string): void {
@@ -19,7 +20,7 @@ function checkLimits({ tokens, entities }: Sentence, name: () => string): void {
   }
 }
 
-/** What holds for every format: no empty sentence, no entity twice, entities in order, and nothing past a limit. */
+/** What holds for every format: no empty sentence, no entity twice, entities in order, one spelling of a type, and nothing past a limit. */
 export function checkSentences(sentences: Sentence[], { path, log }: CorpusFile): Sentence[] {
   return sentences.filter((sentence, index) => {
     const where = `sentence ${index + 1}`;
@@ -27,6 +28,8 @@ export function checkSentences(sentences: Sentence[], { path, log }: CorpusFile)
       log.count(where, 'A sentence with no tokens was left out.');
       return false;
     }
+    // An accent can be stored in two ways that look the same.
+    for (const entity of sentence.entities) entity.type = entity.type.normalize();
     const seen = new Set<string>();
     sentence.entities = sentence.entities
       .filter((entity) => {
@@ -38,4 +41,15 @@ export function checkSentences(sentences: Sentence[], { path, log }: CorpusFile)
     checkLimits(sentence, () => `${path}, ${where} (${quote(sentence.tokens.slice(0, 5).join(' '))} …)`);
     return true;
   });
+}
+
+/** A warning for each set of types that differ only as a slip of the hand would make them. */
+export function lookalikeWarnings(types: string[]): string[] {
+  const alike = Map.groupBy(new Set(types), (type) => searchable(type).replaceAll(/[._-]/g, ''));
+  return [...alike.values()]
+    .filter(({ length }) => length > 1)
+    .map(
+      (names) =>
+        `The types ${names.map(quote).join(' and ')} look alike, but count as different. If they are one, spell them the same.`,
+    );
 }

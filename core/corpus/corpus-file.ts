@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.ts';
 import { isObject, type Json } from './fields.ts';
 import type { FormatName, ReadOptions } from './options.ts';
-import { ProblemLog, type Problem } from './problems.ts';
+import { ProblemLog } from './problems.ts';
 import type { Sentence } from './sentence.ts';
 import { linesOf, type Source } from './source.ts';
 import type { TextStyle } from './text-style.ts';
@@ -20,6 +20,8 @@ export interface Format {
   /** Set where any run of whole records can be read alone, so that predicting need not hold the file. */
   records?: 'line' | 'paragraph';
   recognises(file: CorpusFile): boolean;
+  /** What the start of a stream shows, as options for its later parts, which may be too short to show it. */
+  settle?(head: CorpusFile): ReadOptions;
   /** Whatever is left out goes in the file's log. */
   read(file: CorpusFile): Sentence[] | Promise<Sentence[]>;
 }
@@ -65,10 +67,10 @@ export class CorpusFile implements Source {
   readonly log: ProblemLog;
   readonly #json: ReturnType<typeof recordsOf>;
 
-  constructor(source: Source, options: ReaderOptions, problems: Problem[]) {
+  constructor(source: Source, options: ReaderOptions) {
     ({ path: this.path, text: this.text, firstLine: this.firstLine } = source);
     this.options = options;
-    this.log = new ProblemLog(source.path, problems);
+    this.log = new ProblemLog(source.path);
     this.#json = recordsOf(source);
   }
 

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { UserError } from '../errors.ts';
 import { Random } from '../random.ts';
+import { lookalikeWarnings } from './checks.ts';
+import { LIMITS } from './limits.ts';
 import type { FormatName } from './options.ts';
 import type { Problem } from './problems.ts';
 import { entityKey, SPLITS, type Sentence, type Split } from './sentence.ts';
@@ -55,25 +57,35 @@ function wordingOf({ tokens }: Sentence): string {
   return tokens.join(' ');
 }
 
-/** Sets a share aside. A document stays whole, and so do the copies of a sentence that has no document. */
-export function holdOut(
-  sentences: Sentence[],
-  seed: number,
-  share = HELD_OUT_SHARE,
-): { kept: Sentence[]; held: Sentence[]; byDocument: boolean } {
-  const byDocument = new Set(sentences.map(({ doc }) => doc)).size > 1;
-  const groups = Map.groupBy(sentences, (sentence) => (byDocument && sentence.doc) || wordingOf(sentence));
-  if (groups.size < 2)
-    throw new UserError('The training set is too small to hold out a dev set. Give one with --dev.');
+/** Whole groups in a seeded order, until they make up `wanted` sentences. None takes that past its double. */
+function draw(groups: Map<string, Sentence[]>, wanted: number, seed: number): Set<Sentence> {
   const held = new Set<Sentence>();
-  const wanted = share * sentences.length;
-  const shuffled = new Random(seed, 'hold out').shuffled([...groups.values()]);
-  for (const group of shuffled) {
+  for (const group of new Random(seed, 'hold out').shuffled([...groups.values()])) {
     if (held.size >= wanted) break;
     if (held.size + group.length <= 2 * wanted) group.forEach((sentence) => held.add(sentence));
   }
-  if (held.size === 0)
-    shuffled.sort((a, b) => a.length - b.length)[0]!.forEach((sentence) => held.add(sentence));
+  return held;
+}
+
+/**
+ * Sets about a tenth aside: whole documents, unless they are too large for that, as the shards of a corpus are.
+ * Otherwise it goes by sentence, and the copies of one stay together.
+ */
+export function holdOut(
+  sentences: Sentence[],
+  seed: number,
+): { kept: Sentence[]; held: Sentence[]; byDocument: boolean } {
+  const wanted = HELD_OUT_SHARE * sentences.length;
+  const documents = Map.groupBy(sentences, (sentence) => sentence.doc || wordingOf(sentence));
+  let held = draw(documents, wanted, seed);
+  const byDocument = sentences.some(({ doc }) => doc) && held.size >= wanted / 2;
+  if (!byDocument) {
+    const copies = Map.groupBy(sentences, wordingOf);
+    if (copies.size < 2)
+      throw new UserError('The training set is too small to hold out a dev set. Give one with --dev.');
+    held = draw(copies, wanted, seed);
+    if (held.size === 0) held = new Set([...copies.values()].sort((a, b) => a.length - b.length)[0]);
+  }
   return {
     kept: sentences.filter((sentence) => !held.has(sentence)),
     held: sentences.filter((sentence) => held.has(sentence)),
@@ -138,12 +150,18 @@ export function assembleDataset(
   const splits = { ...read, train, dev };
   const statistics = mapSplits(splits, statisticsOf);
   if (statistics.train.entities === 0) throw new UserError('The training set has no entities.');
+  const types = splitsOf(statistics).flatMap(([, split]) => Object.keys(split.types));
+  if (new Set(types).size > LIMITS.types) {
+    throw new UserError(
+      `The dataset has ${new Set(types).size} entity types, and the limit is ${LIMITS.types}. Check with \`spanlab data inspect\` that the right field was read as the type.`,
+    );
+  }
   return {
     splits,
     fingerprint: fingerprintOf(splits),
     statistics,
     origin: { ...origin, notes },
     problems,
-    warnings: [...sharedSentenceWarnings(splits), ...typeWarnings(statistics)],
+    warnings: [...sharedSentenceWarnings(splits), ...lookalikeWarnings(types), ...typeWarnings(statistics)],
   };
 }

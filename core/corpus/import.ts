@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { UserError } from '../errors.ts';
 import type { OnProgress } from '../progress.ts';
+import { lookalikeWarnings } from './checks.ts';
 import { assembleDataset, splitsOf, type Dataset, type Origin, type ReadSplits } from './dataset.ts';
 import type { ImportRequest, ReadOptions } from './options.ts';
 import { errorsAmong, listProblems, type Problem } from './problems.ts';
@@ -28,9 +29,12 @@ function foremost(problems: Problem[]): Problem[] {
 export async function inspectCorpus(location: string, options?: ReadOptions): Promise<CorpusReport> {
   const { format, sentences, problems } = await readCorpus(location, options);
   const labelled = sentences.filter(({ entities }) => entities.length > 0);
+  const statistics = statisticsOf(sentences);
+  for (const message of lookalikeWarnings(Object.keys(statistics.types)))
+    problems.push({ severity: 'warning', file: location, message });
   return {
     format,
-    ...statisticsOf(sentences),
+    ...statistics,
     problems: foremost(problems),
     errors: errorsAmong(problems).length,
     examples: (labelled.length > 0 ? labelled : sentences).slice(0, EXAMPLES),

@@ -6,4 +6,6 @@ export const LIMITS = {
   sentenceTokens: 10_000,
   /** Entities that cover one token. GENIA and LitBank have up to 4. */
   nesting: 64,
+  /** Types in a dataset. A model's output layer grows with them. GermEval has 12. */
+  types: 1000,
 } as const;

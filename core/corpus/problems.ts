@@ -12,21 +12,20 @@ export class RecordError extends Error {}
 
 /** Collects the problems of one file. */
 export class ProblemLog {
+  readonly problems: Problem[] = [];
   readonly #file: string;
-  readonly #problems: Problem[];
   readonly #tallies = new Map<string, { problem: Problem; count: number }>();
 
-  constructor(file: string, problems: Problem[]) {
+  constructor(file: string) {
     this.#file = file;
-    this.#problems = problems;
   }
 
   error(record: string | undefined, message: string): void {
-    this.#problems.push({ severity: 'error', file: this.#file, record, message });
+    this.problems.push({ severity: 'error', file: this.#file, record, message });
   }
 
   warn(record: string | undefined, message: string): void {
-    this.#problems.push({ severity: 'warning', file: this.#file, record, message });
+    this.problems.push({ severity: 'warning', file: this.#file, record, message });
   }
 
   /** Warns once of a kind of thing that may happen often, at its first place and with its count. */
@@ -34,18 +33,19 @@ export class ProblemLog {
     let tally = this.#tallies.get(kind);
     if (!tally) {
       this.warn(record, kind);
-      this.#tallies.set(kind, (tally = { problem: this.#problems.at(-1)!, count: 0 }));
+      this.#tallies.set(kind, (tally = { problem: this.problems.at(-1)!, count: 0 }));
     }
     if (++tally.count > 1) tally.problem.message = `${kind} This happens ${tally.count} times in the file.`;
   }
 
-  /** Reads one record. If that throws a `RecordError`, the error is listed and there is no result. */
-  attempt<T>(record: string, read: () => T): T | undefined {
+  /** Reads one record. If that throws a `RecordError`, there is no result, and the error or else `warning` is listed. */
+  attempt<T>(record: string, read: () => T, warning?: string): T | undefined {
     try {
       return read();
     } catch (error) {
       if (!(error instanceof RecordError)) throw error;
-      this.error(record, error.message);
+      if (warning) this.count(record, warning);
+      else this.error(record, error.message);
       return undefined;
     }
   }

@@ -25,7 +25,9 @@ export class NoCorpusError extends UserError {}
 
 /** Files that lie beside corpora and are no part of them. */
 const BYSTANDER =
-  /^(readme|licen[cs]e|copying|citation|thumbs\.db|desktop\.ini)|\.(conllu(\.gz)?|conf|dtd|md)$/i;
+  /^((readme|licen[cs]e|copying|citation)(\.\w+)?|thumbs\.db|desktop\.ini)$|\.(conllu(\.gz)?|conf|dtd|md)$/i;
+/** Such as `README_zh.txt`, but also `license_plates.conll`, so only the content can tell. */
+const MAYBE_BYSTANDER = /^(readme|licen[cs]e|copying|citation)/i;
 const STANDOFF = [
   ['.txt', ANNOTATIONS],
   ['.sgm', APF],
@@ -49,7 +51,7 @@ function whyUnrecognised(file: CorpusFile): string {
   if (!/\S/.test(file.text)) return 'is empty';
   if (file.jsonFault) return `is not valid JSON: ${file.jsonFault}`;
   if (file.isJson && !file.objects().some(Boolean)) return 'holds no records';
-  return 'is in no layout that Spanlab recognises. Columns need tabs or spaces between them, and one of tags. --format names a layout';
+  return 'is in no layout that Spanlab recognises. Columns need tabs, spaces or commas between them, and one of tags. --format names a layout';
 }
 
 /** A CoNLL-U file named like the corpus, as `train.conllu` is like `train.json`. */
@@ -76,32 +78,38 @@ export async function readWith(format: Format, file: CorpusFile): Promise<Senten
   }
 }
 
+/** A file that cannot be read is a loss if it is a corpus, or is named like one that is. */
+function kindOf(path: string): string {
+  return extname(path.replace(/\.gz$/i, ''));
+}
+
+/** A document that has no name of its own goes by its place, which is the same in many files. */
+function inDocumentOf(file: string, sentence: Sentence): Sentence {
+  const { doc } = sentence;
+  if (doc === undefined) return { ...sentence, doc: file };
+  return /^(line|record) \d+$/.test(doc) ? { ...sentence, doc: `${file}, ${doc}` } : sentence;
+}
+
 /** Reads the files of one corpus. Each is a document of its own, unless it names its documents. */
 export async function readFiles(
   paths: string[],
   folder: string,
   options: ReaderOptions = {},
 ): Promise<Corpus> {
-  const problems: Problem[] = [];
-  const parts: { path: string; format: FormatName; sentences: Sentence[] }[] = [];
+  const parts: (Corpus & { path: string })[] = [];
   const unread: [path: string, cause: string][] = [];
-  // A file that cannot be read is a loss if it is a corpus, or is named like one that is.
-  const kindOf = (path: string): string => extname(path.replace(/\.gz$/i, ''));
   const kinds = new Set<string>();
   let size = 0;
   for (const path of paths) {
     try {
-      const file = new CorpusFile(await readSource(path, options.encoding), options, problems);
+      const file = new CorpusFile(await readSource(path, options.encoding), options);
       if ((size += file.text.length) > LIMITS.bytes) break;
       const format = formatOf(file);
+      const name = basename(path);
       if (format) {
         kinds.add(kindOf(path));
-        parts.push({
-          path,
-          format: format.name,
-          sentences: await withTrees(await readWith(format, file), file),
-        });
-      } else if (/\S/.test(file.text) && !LABEL_FILE.test(basename(path))) {
+        parts.push({ ...(await readOpenFile(file, format)), path });
+      } else if (/\S/.test(file.text) && !LABEL_FILE.test(name) && !MAYBE_BYSTANDER.test(name)) {
         unread.push([path, `The file ${whyUnrecognised(file)}.`]);
       }
     } catch (error) {
@@ -111,24 +119,27 @@ export async function readFiles(
   }
   if (size > LIMITS.bytes) throw tooLarge(folder);
 
+  const problems = parts.flatMap((part) => part.problems);
   for (const [file, message] of unread)
     problems.push({ severity: kinds.has(kindOf(file)) ? 'error' : 'warning', file, message });
-  if (parts.length === 0) {
+  const [first] = parts;
+  if (!first) {
     const message = `${folder} holds no corpus that can be read.\n${listProblems(problems)}`.trim();
     throw kinds.size > 0 ? new UserError(message) : new NoCorpusError(message);
   }
-  const other = parts.find(({ format }) => format !== parts[0]!.format);
-  if (other && kindOf(other.path) !== kindOf(parts[0]!.path)) {
+  const other = parts.find(
+    ({ format, path }) => format !== first.format && kindOf(path) !== kindOf(first.path),
+  );
+  if (other) {
     throw new UserError(
-      `${folder} mixes layouts: ${parts[0]!.path} is ${parts[0]!.format}, and ${other.path} is ${other.format}. Name a file, or a folder with just one.`,
+      `${folder} mixes layouts: ${first.path} is ${first.format}, and ${other.path} is ${other.format}. Name a file, or a folder with just one.`,
     );
   }
-  const sentences = parts.flatMap(({ path, sentences: own }) =>
-    paths.length === 1
-      ? own
-      : own.map((sentence) => ({ ...sentence, doc: sentence.doc ?? relative(folder, path) })),
-  );
-  return { format: parts[0]!.format, sentences, problems };
+  const sentences = parts.flatMap(({ path, sentences: own }) => {
+    const file = relative(folder, path);
+    return paths.length === 1 ? own : own.map((sentence) => inDocumentOf(file, sentence));
+  });
+  return { format: first.format, sentences, problems };
 }
 
 /** In a folder of brat or ACE documents, the annotation files lead to the texts. */
@@ -153,21 +164,19 @@ async function readFolder(folder: string, options: ReaderOptions): Promise<Corpu
   return corpus;
 }
 
-export async function readOpenFile(file: CorpusFile): Promise<Omit<Corpus, 'problems'>> {
-  const format = formatOf(file);
+export async function readOpenFile(file: CorpusFile, format = formatOf(file)): Promise<Corpus> {
   if (!format) throw new NoCorpusError(`${file.path} ${whyUnrecognised(file)}.`);
-  return { format: format.name, sentences: await withTrees(await readWith(format, file), file) };
+  const sentences = await withTrees(await readWith(format, file), file);
+  return { format: format.name, sentences, problems: file.log.problems };
 }
 
 /** The text of a brat or ACE document stands for its annotations. */
 async function readOneFile(path: string, options: ReaderOptions): Promise<Corpus> {
-  const problems: Problem[] = [];
   const annotations = STANDOFF.map(([text, standoff]) => {
     const stem = stemOf(path, text);
     return stem && findPlainOrGzipped(stem + standoff);
   }).find(Boolean);
-  const file = new CorpusFile(await readSource(annotations || path, options.encoding), options, problems);
-  return { ...(await readOpenFile(file)), problems };
+  return readOpenFile(new CorpusFile(await readSource(annotations || path, options.encoding), options));
 }
 
 /** Reads a file, a gzipped file or a folder. What cannot be read is left out and listed in `problems`. */

@@ -5,7 +5,7 @@ import { createGunzip } from 'node:zlib';
 import { messageOf, UserError } from '../errors.ts';
 import { CorpusFile, type Format, type ReaderOptions } from './corpus-file.ts';
 import { LIMITS } from './limits.ts';
-import type { Problem } from './problems.ts';
+import { errorsAmong, type Problem } from './problems.ts';
 import {
   filesUnder,
   formatOf,
@@ -71,15 +71,14 @@ async function* textOf(path: string, name: string, encoding?: string): Chunks {
   yield decode();
 }
 
+/** The whole lines at the start of an input. */
+function headOf(path: string, start: string, options: ReaderOptions): CorpusFile {
+  return new CorpusFile({ path, text: start.slice(0, start.lastIndexOf('\n') + 1 || undefined) }, options);
+}
+
 /** Prose can pass for columns, as `B-cells divide` does, so a corpus must also have outside tags and few faults. */
-async function formatOfHead(
-  path: string,
-  head: string,
-  options: ReaderOptions,
-): Promise<Format | 'whole' | undefined> {
-  const problems: Problem[] = [];
-  const text = head.slice(0, head.lastIndexOf('\n') + 1 || undefined);
-  const file = new CorpusFile({ path, text }, options, problems);
+async function formatOfHead(file: CorpusFile): Promise<Format | 'whole' | undefined> {
+  const { text, options } = file;
   const format = formatOf(file);
   const isStreamed = format?.records === 'line' ? file.isJsonLines : format?.records && options.format;
   if (format && isStreamed) {
@@ -92,10 +91,10 @@ async function formatOfHead(
     return 'whole';
   if (format?.name !== 'columns' && format?.name !== 'lu-roth') return undefined;
   const sentences = await readWith(format, file);
-  const faults = problems.filter(({ severity }) => severity === 'error').length;
+  const faults = errorsAmong(file.log.problems).length;
   if (format.name === 'lu-roth')
     return faults < sentences.flatMap(({ entities }) => entities).length ? 'whole' : undefined;
-  const outside = text.match(/[ \t]O(?=\s|$)|^O\t/gm)?.length ?? 0;
+  const outside = text.match(/[ \t,;]"?O"?(?=[\s,;]|$)|^O\t/gm)?.length ?? 0;
   return outside > 4 * faults ? format : undefined;
 }
 
@@ -123,18 +122,18 @@ async function* sentencesInFile(path: string, options: InputOptions): AsyncGener
   // A program or a person that sends a line and waits must get its answer.
   const isEnough = (seen: string[]): boolean =>
     seen.join('').length >= HEAD_LENGTH || (path === STANDARD_INPUT && seen.at(-1)!.endsWith('\n'));
-  const [head, chunks] = await peek(textOf(path, name, options.encoding), isEnough);
-  const format = options.text ? undefined : await formatOfHead(name, head.join(''), options);
+  const [start, chunks] = await peek(textOf(path, name, options.encoding), isEnough);
+  const head = headOf(name, start.join(''), options);
+  const format = options.text ? undefined : await formatOfHead(head);
   if (!format) return yield* splitStream(chunks, options.forPrediction, options.layout);
 
-  const problems: Problem[] = [];
+  const settled = format === 'whole' ? options : { ...options, ...format.settle?.(head) };
   const recordEnd = RECORD_END[format === 'whole' ? 'file' : format.records!];
   for await (const [text, firstLine] of blocksOf(chunks, name, recordEnd)) {
-    const file = new CorpusFile({ path: name, text, firstLine }, options, problems);
+    const file = new CorpusFile({ path: name, text, firstLine }, settled);
     const sentences =
       format === 'whole' ? (await readOpenFile(file)).sentences : await readWith(format, file);
-    problems.splice(0).forEach((problem) => options.onProblem(problem));
-
+    file.log.problems.forEach((problem) => options.onProblem(problem));
     yield sentences;
   }
 }

@@ -14,7 +14,7 @@ export type Cell = readonly (Tag | null)[];
 /** `marked` tags carry their position, as `B-PER` does. `bare` ones are just the type. */
 export type Scheme = 'marked' | 'bare';
 
-const OUTSIDE = new Set(['O', 'o', '_', '-']);
+const OUTSIDE = new Set(['O', 'o', '_', '-', '']);
 const UNNAMED_TYPE = 'ENTITY';
 
 export function isOutside(text: string): boolean {
@@ -43,6 +43,11 @@ export function parseCell(text: string, scheme: Scheme): Cell | undefined {
     return /^\p{L}/u.test(part) ? { type: part, opens: false, closes: false } : undefined;
   });
   return cell.every((tag) => tag !== undefined) ? cell : undefined;
+}
+
+/** Whether this is a tag such as `B-PER`, or several of them. */
+export function isMarked(text: string): boolean {
+  return parseCell(text, 'marked')?.some(Boolean) ?? false;
 }
 
 /** The entities of one column of a sentence. A tag that continues nothing starts an entity, as in IOB1. */

@@ -1,17 +1,16 @@
 import type { CorpusFile } from '../corpus-file.ts';
 import { LIMITS } from '../limits.ts';
 import { linesOf } from '../source.ts';
-import { isOutside, parseCell, type Scheme } from '../tags.ts';
+import { isMarked, isOutside, parseCell, type Scheme } from '../tags.ts';
+import { dialectOf, fieldsOf, isBlank, type Dialect } from './column-fields.ts';
 
 /** What the columns of a file hold, counted from 0. */
-export interface Roles {
+export interface Roles extends Dialect {
   width: number;
   /** Whether the first column numbers the tokens of each sentence. */
   numbered: boolean;
-  /** Whether tabs separate the fields, so that a token or a type may have spaces in it. */
-  tabbed: boolean;
-  /** Whether a spreadsheet has put fields in quotes. */
-  quoted: boolean;
+  /** In a file without blank lines, the columns that name the sentence of each row, or of each first row. */
+  names: number[];
   token: number;
   tags: number[];
   scheme: Scheme;
@@ -24,29 +23,8 @@ const MOST_BARE_TYPES = 200;
 const MOST_COLUMNS = 2 * LIMITS.nesting;
 const PHRASE = /^[BIES]-(NP|VP|PP|ADVP|ADJP|SBAR|PRT|CONJP|INTJ|LST|UCP|NC|VC|PC)$/;
 
-export const DOCUMENT_START = /^-DOCSTART-/i;
-
-export function splitAtSpaces(line: string): string[] {
-  return line.split(/[ \t]+/).filter(Boolean);
-}
-
-export function splitAtTabs(line: string): string[] {
-  return line
-    .split('\t')
-    .map((field) => field.replaceAll(/^ +|(?<! ) +$/g, ''))
-    .filter(Boolean);
-}
-
-export function unquote(field: string): string {
-  return /^".+"$/.test(field) ? field.slice(1, -1).replaceAll('""', '"') : field;
-}
-
-/** A spreadsheet writes a quotation mark as four of them, and some quote every tag too. */
-function isQuoted(fields: string[]): boolean {
-  return (
-    !fields.includes('"') && (fields.includes('""""') || (fields.includes('"O"') && !fields.includes('O')))
-  );
-}
+export const DOCUMENT_START = /^"?-DOCSTART-/i;
+export const COMMENT = /^\s*"?#/;
 
 /** The values in one column of the first rows. */
 class Column {
@@ -76,7 +54,12 @@ class Column {
 
   get holdsTags(): boolean {
     if (this.hasMarks) return this.#share((value) => isOutside(value) || isMarked(value)) >= 0.5;
-    return this.#share((value) => value === 'O') >= 0.05 && this.#counts.length <= MOST_BARE_TYPES;
+    // `O` is also a Portuguese word, but words come with punctuation.
+    return (
+      this.#counts.length <= MOST_BARE_TYPES &&
+      this.#share((value) => value === 'O') >= 0.05 &&
+      this.#share((value) => parseCell(value, 'bare') === undefined) < 0.02
+    );
   }
 
   /** Whether it has types without positions, such as `PER`. */
@@ -93,15 +76,21 @@ class Column {
     return this.#share((value) => value === '-') >= 0.5;
   }
 
+  /** Whether its value lasts for rows on end, as the name of a sentence or a document does. */
+  get holdsNames(): boolean {
+    const filled = this.#values.filter(Boolean);
+    return filled.filter((value, row) => value !== filled[row - 1]).length < this.#values.length / 3;
+  }
+
+  get holdsNumbers(): boolean {
+    return this.#share((value) => /^[\d.-]*\d$/.test(value)) > 0.9;
+  }
+
   get holdsNumbering(): boolean {
     const follows = (value: string, row: number): boolean =>
       /^(0|1|\d+[-.]\d+)$/.test(value) || Number(value) === Number.parseInt(this.#values[row - 1] ?? '') + 1;
     return this.#values.filter(follows).length > 0.8 * this.#values.length;
   }
-}
-
-function isMarked(value: string): boolean {
-  return !isOutside(value) && parseCell(value, 'marked') !== undefined;
 }
 
 function countsOf<T>(values: T[]): [value: T, count: number][] {
@@ -111,22 +100,22 @@ function countsOf<T>(values: T[]): [value: T, count: number][] {
   );
 }
 
-function firstRows(file: CorpusFile): { rows: string[][]; tabbed: boolean } {
+function firstLines(file: CorpusFile): string[] {
   const lines = linesOf(file)
     .map(([line]) => line)
     .filter((line) => /\S/.test(line) && !DOCUMENT_START.test(line))
     .take(SAMPLE_ROWS)
     .toArray();
-  const uncommented = lines.filter((line) => !/^\s*"?#/.test(line));
-  const splits = (uncommented.length > 0 ? uncommented : lines).map(
-    (line) => [splitAtTabs(line), splitAtSpaces(line)] as const,
+  const uncommented = lines.filter((line) => !COMMENT.test(line));
+  return uncommented.length > 0 ? uncommented : lines;
+}
+
+/** Whether blank lines set sentences apart. */
+function hasGaps(file: CorpusFile, dialect: Dialect): boolean {
+  const outline = Array.from(linesOf(file).take(SAMPLE_ROWS), ([line]) =>
+    isBlank(line, dialect) ? ' ' : 'x',
   );
-  const tabbed =
-    splits.filter(([atTabs, atSpaces]) => atTabs.length === atSpaces.length).length >= splits.length / 4;
-  return {
-    rows: splits.map(([atTabs, atSpaces]) => (tabbed && atTabs.length > 1 ? atTabs : atSpaces)),
-    tabbed,
-  };
+  return outline.join('').trim().includes(' ');
 }
 
 /** Leaves out the columns that hold something else than entities, unless they are all that there is. */
@@ -143,9 +132,10 @@ function entityColumns(candidates: Column[]): Column[] {
 /** Works out the roles from the first rows, or finds that this is no file of columns. */
 export function rolesOf(file: CorpusFile): Roles | undefined {
   const { tagColumns, tokenColumn, forPrediction, format } = file.options;
-  const { rows: written, tabbed } = firstRows(file);
-  const quoted = isQuoted(written.flat());
-  const rows = quoted ? written.map((row) => row.map(unquote)) : written;
+  const lines = firstLines(file);
+  if (lines.length === 0) return undefined;
+  const dialect = dialectOf(lines);
+  const rows = lines.map((line) => fieldsOf(line, dialect)).filter((row) => row.some(Boolean));
   const width = countsOf(rows.map(({ length }) => length)).sort(([, a], [, b]) => b - a)[0]?.[0] ?? 0;
   // Tokens without any tags can still be predicted on, once the user says that this is what they are.
   const needsTags = !(forPrediction && format);
@@ -160,20 +150,22 @@ export function rolesOf(file: CorpusFile): Roles | undefined {
       ),
   );
 
-  const first = Number(width > 2 && columns[0]!.holdsNumbering);
   const tagLike = columns.filter(({ holdsTags }) => holdsTags);
-  const token = tokenColumn
-    ? tokenColumn - 1
-    : (columns.slice(first).find((column) => !tagLike.includes(column))?.index ?? 0);
+  const others = columns.filter((column) => !tagLike.includes(column));
+  const words = others.find((column) => !column.holdsNames && !column.holdsNumbers && !column.holdsNumbering);
+  const token = tokenColumn ? tokenColumn - 1 : ((words ?? others.at(-1))?.index ?? 0);
+  const names = others
+    .filter(({ index, holdsNames }) => index < token && holdsNames)
+    .map(({ index }) => index);
   const candidates = tagLike.filter(({ index }) => index !== token);
   const tags = tagColumns?.map((column) => column - 1) ?? entityColumns(candidates).map(({ index }) => index);
   if (tags.length === 0 && needsTags) return undefined;
   const chosen = columns.filter(({ index }) => tags.includes(index));
   return {
     width,
-    numbered: first === 1 && token > 0,
-    tabbed,
-    quoted,
+    ...dialect,
+    numbered: token > 0 && !columns[0]!.holdsNames && columns[0]!.holdsNumbering,
+    names: names.length > 0 && hasGaps(file, dialect) ? [] : names,
     token,
     tags,
     scheme:

@@ -4,7 +4,7 @@ import { asList, asTokens, firstOf, namesOf, type Json } from '../fields.ts';
 import { givenLabels, labelsBeside, type LabelNames } from '../labels.ts';
 import { quote, RecordError } from '../problems.ts';
 import type { Sentence } from '../sentence.ts';
-import { decodeTags, isOutside, parseCell, type Scheme } from '../tags.ts';
+import { decodeTags, isMarked, parseCell, type Scheme } from '../tags.ts';
 
 const TOKEN_KEYS = ['tokens', 'words', 'sentence', 'text'];
 const TAG_KEYS = ['ner_tags', 'ner', 'tags', 'labels', 'label', 'ner_labels'];
@@ -52,7 +52,6 @@ export const huggingFace: Format = {
     );
     const names = await namesFor(file, used);
     const nameOf = (tag: unknown): string => names?.get(String(tag)) ?? String(tag);
-    const isMarked = (name: string): boolean => !isOutside(name) && parseCell(name, 'marked') !== undefined;
     const scheme: Scheme = [...used].map(nameOf).some(isMarked) ? 'marked' : 'bare';
 
     return file.readRecords((record) => {

@@ -3,12 +3,15 @@ import { asList, asObject, firstOf, isObject, isText, listsKey, namesOf, type Js
 import type { Draft } from '../offsets/draft.ts';
 import { resolveDrafts } from '../offsets/resolve.ts';
 import { RecordError } from '../problems.ts';
-import { readMentions } from './spans.ts';
+import { mergeDrafts, readMentions } from './spans.ts';
 
-/** The spans of a JSON-MIN export lie under the name of the project's label control. */
-function minimalSpans(task: Json): unknown[] | undefined {
-  return Object.values(task).find((value) => listsKey(value, 'labels') && listsKey(value, 'start')) as
-    unknown[] | undefined;
+const MERGED = 'A task has several annotations and no one ground truth, so they were merged.';
+
+/** The spans of a JSON-MIN export lie under the name of each of the project's label controls. */
+function minimalSpans(task: Json): unknown[] {
+  return Object.values(task)
+    .filter((value) => listsKey(value, 'labels') && listsKey(value, 'start'))
+    .flat();
 }
 
 /** The regions that people marked. `predictions` and `drafts` are not gold, and neither is a skipped annotation. */
@@ -20,8 +23,7 @@ function regionsOf(task: Json, where: string, { log }: CorpusFile): Json[] | und
   const truths = submitted.filter((one) => one.ground_truth);
   const chosen = truths.length > 0 ? truths : submitted;
   if (chosen.length === 0) return undefined;
-  if (chosen.length > 1)
-    log.count(where, 'A task has several annotations and no one ground truth, so they were merged.');
+  if (chosen.length > 1) log.count(where, MERGED);
   if (chosen.length < submitted.length)
     log.count(where, 'A task has a ground truth, so its other annotations were left out.');
   return chosen
@@ -42,9 +44,7 @@ function textOf(data: Json, regions: Json[]): string {
 
 function draftsOf(task: Json, where: string, file: CorpusFile): Draft[] {
   const isFull = isObject(task.data);
-  const regions = isFull
-    ? regionsOf(task, where, file)
-    : (minimalSpans(task) ?? []).map((value) => ({ value }));
+  const regions = isFull ? regionsOf(task, where, file) : minimalSpans(task).map((value) => ({ value }));
   if (!regions && !file.options.forPrediction) {
     file.log.count(where, 'A task that nobody has annotated was left out.');
     return [];
@@ -64,10 +64,11 @@ function draftsOf(task: Json, where: string, file: CorpusFile): Draft[] {
 /** Label Studio's JSON and JSON-MIN exports. */
 export const labelStudio: Format = {
   name: 'label-studio',
-  recognises: (file) =>
-    file.objects().some((task) => isObject(task.data) || minimalSpans(task) !== undefined),
+  recognises: (file) => file.objects().some((task) => isObject(task.data) || minimalSpans(task).length > 0),
   read(file) {
     const drafts = file.readRecords((task, where) => draftsOf(task, where, file));
-    return resolveDrafts(file, drafts, { offsets: 'characters', ends: 'exclusive', certainty: 'specified' });
+    // JSON-MIN repeats a task for each of its annotations.
+    const tasks = mergeDrafts(file, drafts, ({ id, text }) => id && `${id} ${text}`, MERGED);
+    return resolveDrafts(file, tasks, { offsets: 'characters', ends: 'exclusive', certainty: 'specified' });
   },
 };

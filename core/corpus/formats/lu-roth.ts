@@ -4,15 +4,12 @@ import type { Draft, Mention } from '../offsets/draft.ts';
 import { resolveDrafts } from '../offsets/resolve.ts';
 import { quote, RecordError } from '../problems.ts';
 import { linesOf } from '../source.ts';
+import { splitAtBlanks } from './column-fields.ts';
 
 type Line = [text: string, number: number];
 
 const ENTITY = /^\s*(\d+(?:,\d+)+)[ \t]+(?:G#)?(\S+)\s*$/;
 const FIRST_LINES = 2000;
-
-function wordsOf(line: string): string[] {
-  return line.split(/[ \t]+/).filter(Boolean);
-}
 
 function listsEntities([line]: Line): boolean {
   return line.split('|').some((part) => ENTITY.test(part));
@@ -42,7 +39,7 @@ function blocksOf(file: CorpusFile): Line[][] {
 }
 
 function draftOf([first, ...rest]: Line[], withTags: boolean, { log }: CorpusFile): Draft {
-  const tokens = wordsOf(first![0]);
+  const tokens = splitAtBlanks(first![0]);
   const lists = withTags && rest[0] && !listsEntities(rest[0]) ? rest.slice(1) : rest;
   const mentions = lists.flatMap(([line, number]) =>
     line
@@ -57,7 +54,9 @@ function draftOf([first, ...rest]: Line[], withTags: boolean, { log }: CorpusFil
 function isStrayList([first]: Line[], before: Line[] | undefined): boolean {
   const end = ENTITY.exec(first![0].split('|')[0]!)?.[1]!.split(',')[1];
   return (
-    before !== undefined && /^(0$|[1-9])/.test(end ?? '') && Number(end) <= wordsOf(before[0]![0]).length
+    before !== undefined &&
+    /^(0$|[1-9])/.test(end ?? '') &&
+    Number(end) <= splitAtBlanks(before[0]![0]).length
   );
 }
 

@@ -1,4 +1,3 @@
-import { treeProblem, type Tree } from '../../syntax/tree.ts';
 import type { CorpusFile, Format } from '../corpus-file.ts';
 import { entityOver } from '../entities.ts';
 import {
@@ -6,7 +5,6 @@ import {
   asObject,
   asOffset,
   asRange,
-  asText,
   asTokens,
   asType,
   isObject,
@@ -16,8 +14,8 @@ import {
 } from '../fields.ts';
 import { RecordError } from '../problems.ts';
 import type { Entity, Sentence } from '../sentence.ts';
-import { countCodePoints } from '../text/passage.ts';
 import { spans } from './spans.ts';
+import { tokenFieldsOf } from './token-fields.ts';
 
 const KEYS_OF_OTHERS = [
   'entity_mentions',
@@ -49,24 +47,6 @@ function readEntity(value: unknown, length: number): Entity {
   return typeof score === 'number' ? { ...entity, score } : entity;
 }
 
-function readTree(record: Json, length: number): Tree {
-  const heads = asList(record.heads, '"heads"') as number[];
-  const wordStarts = record.wordStarts ? (asList(record.wordStarts, '"wordStarts"') as number[]) : undefined;
-  const fault = treeProblem(heads, length, wordStarts);
-  if (fault) throw new RecordError(`"heads" cannot be used: ${fault}.`);
-  return { heads, ...(wordStarts && { wordStarts }) };
-}
-
-function readText(record: Json, length: number): Pick<Sentence, 'text' | 'offsets'> {
-  const text = asText(record.text, '"text"');
-  const offsets = asList(record.offsets, '"offsets"').map((range) => asRange(range, "a token's offsets"));
-  const limit = countCodePoints(text);
-  if (offsets.length !== length || offsets.some(([start, end]) => start > end || end > limit)) {
-    throw new RecordError('"offsets" must place each token within "text".');
-  }
-  return { text, offsets };
-}
-
 function readRecord(record: Json, where: string, { log }: CorpusFile): Sentence {
   const tokens = asTokens(record.tokens, '"tokens"');
   const listed = asList(record.entities ?? [], '"entities"');
@@ -74,10 +54,7 @@ function readRecord(record: Json, where: string, { log }: CorpusFile): Sentence 
     tokens,
     entities: listed.flatMap((entity) => log.attempt(where, () => readEntity(entity, tokens.length)) ?? []),
     ...namesOf(record),
-    ...(record.heads ? log.attempt(where, () => readTree(record, tokens.length)) : {}),
-    ...(record.offsets
-      ? log.attempt(where, () => readText(record, tokens.length))
-      : isText(record.text) && { text: record.text }),
+    ...tokenFieldsOf(record, tokens.length, (read) => log.attempt(where, read)),
   };
 }
 

@@ -1,8 +1,7 @@
 import type { Format } from '../corpus-file.ts';
 import { asList, isObject, isText, listsKey } from '../fields.ts';
-import type { Draft } from '../offsets/draft.ts';
 import { resolveDrafts } from '../offsets/resolve.ts';
-import { draftOf } from './spans.ts';
+import { draftOf, mergeDrafts } from './spans.ts';
 
 function isAccepted(item: unknown): boolean {
   return !isObject(item) || item.answer === undefined || item.answer === 'accept';
@@ -24,8 +23,7 @@ export const prodigy: Format = {
   read(file) {
     // A task that went through Prodigy without an answer holds only suggestions.
     const needsAnswer = file.objects().some((task) => 'answer' in task || '_task_hash' in task);
-    const byInput = new Map<string, Draft>();
-    const drafts = file.readRecords((task, where) => {
+    const answers = file.readRecords((task, where) => {
       const isGold = task.answer === 'accept' || !needsAnswer;
       if (!isGold && !file.options.forPrediction) {
         file.log.count(where, 'A task that was rejected, ignored or not answered was left out.');
@@ -33,14 +31,17 @@ export const prodigy: Format = {
       }
       const spans = isGold ? asList(task.spans ?? [], '"spans"') : [];
       if (!spans.every(isAccepted)) file.log.count(where, 'A rejected span was left out.');
-      const draft = draftOf({ ...task, spans: spans.filter(isAccepted) }, where, file);
-      const earlier = task._input_hash !== undefined && byInput.get(draft.text!);
-      if (!earlier) byInput.set(draft.text!, draft);
-      if (!earlier) return [draft];
-      file.log.count(where, 'A text was answered again, and the accepted spans were merged.');
-      for (const mention of draft.mentions) earlier.mentions.push({ ...mention, where });
-      return [];
+      return [draftOf({ ...task, spans: spans.filter(isAccepted) }, where, file)];
     });
+    const isHashed = file.objects().some((task) => '_input_hash' in task);
+    const drafts = isHashed
+      ? mergeDrafts(
+          file,
+          answers,
+          ({ text }) => text,
+          'A text was answered again, and the accepted spans were merged.',
+        )
+      : answers;
     return resolveDrafts(file, drafts, { offsets: 'characters', ends: 'exclusive', certainty: 'specified' });
   },
 };

@@ -19,6 +19,7 @@ import type { Draft, Mention } from '../offsets/draft.ts';
 import { resolveDrafts, type Cutting } from '../offsets/resolve.ts';
 import { RecordError } from '../problems.ts';
 import type { Sentence } from '../sentence.ts';
+import { tokenFieldsOf } from './token-fields.ts';
 
 /** The names that projects give to the same things. */
 const KEYS = {
@@ -39,9 +40,12 @@ const KEYS = {
   start: ['start', 'start_offset', 'start_idx', 'start_index', 'start_pos', 'begin'],
   end: ['end', 'end_offset', 'end_idx', 'end_index', 'end_pos'],
   range: ['span', 'position', 'offset', 'offsets'],
-  type: ['type', 'entity_type', 'entity-type', 'label', 'labels', 'tag', 'category'],
+  type: ['entity_type', 'entity-type', 'type', 'label', 'labels', 'tag', 'category'],
   words: ['text', 'entity', 'mention'],
 } as const;
+
+/** Other projects may mean something else by these keys, so a fault in them is no error. */
+const FOREIGN_FIELD = '"heads" or "offsets" is not as the native format has it, and was left out.';
 
 /** `[start, end, type]`, or the same with the type first. */
 function mentionInList(list: unknown[]): Mention {
@@ -96,12 +100,32 @@ function entriesOf(record: Json): unknown[] {
 }
 
 export function draftOf(record: Json, where: string, file: CorpusFile): Draft {
+  const content = contentOf(record);
   return {
     where,
-    ...contentOf(record),
+    ...content,
     mentions: readMentions(entriesOf(record), where, file),
     ...namesOf(record),
+    ofTokens:
+      content.tokens &&
+      tokenFieldsOf(record, content.tokens.length, (read) => file.log.attempt(where, read, FOREIGN_FIELD)),
   };
+}
+
+/** Gives the first draft of each key the mentions of the later ones. A draft without a key stays alone. */
+export function mergeDrafts(
+  { log }: CorpusFile,
+  drafts: Draft[],
+  keyOf: (draft: Draft) => string | undefined,
+  warning: string,
+): Draft[] {
+  return Array.from(Map.groupBy(drafts, (draft) => keyOf(draft) ?? draft).values(), (copies) => {
+    for (const { where } of copies.slice(1)) log.count(where, warning);
+    const mentions = copies.flatMap(({ where, mentions: own }) =>
+      own.map((mention) => ({ where, ...mention })),
+    );
+    return { ...copies[0]!, mentions };
+  });
 }
 
 /** Names numbered types from `--labels`. Without it the numbers are the types. */

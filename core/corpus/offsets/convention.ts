@@ -2,7 +2,15 @@ import type { CorpusFile } from '../corpus-file.ts';
 import type { Range } from '../entities.ts';
 import { ENDS, OFFSET_UNITS } from '../options.ts';
 import { UNSPACED } from '../text-style.ts';
-import { Page, sameWords, type Convention, type Draft, type Mention, type Unit } from './draft.ts';
+import {
+  pagesOf,
+  sameWords,
+  type Convention,
+  type Draft,
+  type Mention,
+  type Page,
+  type Unit,
+} from './draft.ts';
 
 /** What a layout leads one to expect of its offsets. The file's own evidence can overrule it. */
 export interface Expectation extends Convention {
@@ -59,9 +67,10 @@ function readingsOf(drafts: Draft[], conventions: Convention[]): Reading[] {
   }));
   let index = 0;
   for (const draft of drafts.filter(({ mentions }) => mentions.length > 0)) {
-    const page = new Page(draft);
+    const pageFor = pagesOf(draft);
     for (const mention of draft.mentions) {
       for (const { convention, places, doubts } of readings) {
+        const page = pageFor(convention.offsets);
         const ranges = page.place(mention, convention);
         places[index] = ranges ? ranges[0]![0] * 2 ** 24 + ranges.at(-1)![1] : -1;
         doubts[index] = doubtAbout(page, mention, ranges, convention);

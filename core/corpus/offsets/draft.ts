@@ -1,4 +1,5 @@
 import type { Range } from '../entities.ts';
+import type { TokenFields } from '../formats/token-fields.ts';
 import type { ENDS, OFFSET_UNITS } from '../options.ts';
 import { trimmed } from '../text/passage.ts';
 import { splitAtSpaces } from '../text/words.ts';
@@ -21,6 +22,8 @@ export interface Draft {
   mentions: Mention[];
   id?: string;
   doc?: string;
+  /** What holds as long as `tokens` are kept as they are. */
+  ofTokens?: TokenFields;
 }
 
 export type Unit = (typeof OFFSET_UNITS)[number];
@@ -70,12 +73,15 @@ export class Page {
   readonly text: string;
   /** Whether `text` is the file's own, and not its tokens joined. */
   readonly hasOwnText: boolean;
+  /** Whether `words` are the file's own tokens. */
+  readonly hasOwnTokens: boolean;
   #words: Range[] | undefined;
   readonly #positions = new Map<Unit, number[] | undefined>();
 
   constructor({ text, tokens }: Draft) {
     this.#words = text !== undefined && tokens ? findTokens(text, tokens) : undefined;
     this.hasOwnText = !tokens || this.#words !== undefined;
+    this.hasOwnTokens = tokens !== undefined;
     this.text = this.hasOwnText ? text! : tokens!.join(' ');
     let position = -1;
     if (!this.hasOwnText) this.#words = tokens!.map(({ length }) => [++position, (position += length)]);
@@ -117,6 +123,14 @@ export class Page {
   wordsAt(ranges: Range[]): string {
     return ranges.map((range) => this.text.slice(...range)).join(' ');
   }
+}
+
+/** The page that offsets count on. Where a record's tokens do not spell its text, that depends on their unit. */
+export function pagesOf(draft: Draft): (unit: Unit) => Page {
+  const page = new Page(draft);
+  const ofText =
+    page.hasOwnText || draft.text === undefined ? page : new Page({ ...draft, tokens: undefined });
+  return (unit) => (unit === 'tokens' ? page : ofText);
 }
 
 /** Files repeat an entity with other spacing, and ACE with `&amp;` spelled out on one side only. */

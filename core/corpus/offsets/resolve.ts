@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { CorpusFile } from '../corpus-file.ts';
 import { entityOver, type Range } from '../entities.ts';
 import { quote, RecordError } from '../problems.ts';
@@ -7,7 +8,7 @@ import { alignEntities, cutPassage, sentenceOver, trimmed, type TextEntity } fro
 import { sentenceStarts, withinLength, type Layout } from '../text/sentence-ends.ts';
 import { areTokenised, splitAtSpaces, wordSplitter } from '../text/words.ts';
 import { conventionOf, cutsWord, type Expectation } from './convention.ts';
-import { Page, sameWords, type Convention, type Draft, type Mention } from './draft.ts';
+import { pagesOf, sameWords, type Convention, type Draft, type Mention, type Page } from './draft.ts';
 
 /** How a layout's text is cut up, where it comes without tokens. */
 export interface Cutting {
@@ -73,9 +74,9 @@ export function resolveDrafts(
   const splitWords = tokenised ? splitAtSpaces : wordSplitter(style);
   const layout = cutting.layout === 'auto' && tokenised ? 'lines' : cutting.layout;
 
-  const cut = (page: Page, { tokens: given }: Draft, found: TextEntity[]): Sentence[] => {
+  const cut = (page: Page, found: TextEntity[]): Sentence[] => {
     const { text } = page;
-    const words = given
+    const words = page.hasOwnTokens
       ? page.words.map((word) => trimmed(text, word)).filter(([a, b]) => a < b)
       : splitWords(text);
     const { tokens, entities } = alignEntities(text, words, found);
@@ -88,7 +89,12 @@ export function resolveDrafts(
 
   return drafts.flatMap((draft) => {
     const { where, mentions, id, doc } = draft;
-    const page = new Page(draft);
+    const page = pagesOf(draft)(convention.offsets);
+    if (draft.tokens && !page.hasOwnTokens)
+      file.log.count(
+        where,
+        'The tokens do not spell the text that the offsets count, so the text was cut anew.',
+      );
     const placed = mentions.flatMap((mention) => {
       const ranges = file.log.attempt(mention.where ?? where, () => place(page, mention, convention));
       if (!mention.text && ranges?.some((range) => cutsWord(page.text, range))) {
@@ -105,9 +111,13 @@ export function resolveDrafts(
         tokens: draft.tokens,
         entities: placed.map(({ mention }) => entityOverTokens(mention, convention)),
         ...names,
+        ...draft.ofTokens,
       };
     }
-    const sentences = cut(page, draft, placed);
+    const sentences = cut(page, placed);
+    if (draft.ofTokens?.heads && isDeepStrictEqual(sentences[0]?.tokens, draft.tokens))
+      return { ...draft.ofTokens, ...sentences[0]!, ...names };
+    if (draft.ofTokens?.heads) file.log.count(where, 'The tokens were cut anew, so "heads" was left out.');
     if (sentences.length === 1) return { ...sentences[0]!, ...names };
     return sentences.map((sentence, index) => ({
       ...sentence,

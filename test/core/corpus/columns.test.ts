@@ -30,6 +30,15 @@ test.each([
   ['numbers and remarks', (token, tag, index) => `${index + 1}\t${token}\t${tag}\t-\tsomeone`],
   ['parts of speech', (token, tag) => `${token} NNP ${tag}`],
   ['quotes from a spreadsheet', (token, tag) => `"${token}"\t"${tag}"`],
+  ['quotes and spaces', (token, tag) => `"${token}" "${tag}"`],
+  ['commas', (token, tag) => `${token},NNP,${tag}`],
+  ['commas and spaces', (token, tag) => `${token}, ${tag}`],
+  ['semicolons and quotes', (token, tag) => `"${token}";"${tag}";""`],
+  ['empty cells for O', (token, tag) => `${token}\t${tag === 'O' ? '' : tag}`],
+  [
+    'a file name and offsets first',
+    (token, tag, index) => `a.txt ${7 * index} ${7 * index + 5} ${token} ${tag}`,
+  ],
   [
     'tabs and spaces mixed',
     (token, tag, index) => (index % 2 ? `${token}\tNNP ${tag}` : `${token} NNP\t${tag}`),
@@ -83,4 +92,38 @@ test('a line of headings is passed over, and a bad line is named', async () => {
     expect.stringMatching(/line 11: .*1 of the 2 columns/),
     expect.stringMatching(/line 12: .*"X-PER" is not a tag/),
   ]);
+});
+
+test.each([
+  ['every row', 'sentence_id\twords\tlabels', (name, token, tag) => `${name}\t${token}\t${tag}`],
+  [
+    'the first row',
+    'Sentence #,Word,POS,Tag',
+    (name, token, tag, index) => `${index > 0 ? '' : `Sentence: ${name}`},${token},NN,${tag}`,
+  ],
+])('a data frame that names the sentence in %s needs no blank lines', async (_, heading, line) => {
+  const body = [0, 1, 2].map((name) => rows(BIO, (...row) => line(name, ...row)));
+  const { sentences, entities, errors } = await read(`${heading}\n${body.join('')}`);
+  expect(sentences.map((sentence) => sentence.tokens)).toEqual([tokens, tokens, tokens]);
+  expect([entities, errors]).toEqual([[...EXPECTED, ...EXPECTED, ...EXPECTED], []]);
+});
+
+test("a spreadsheet's cells keep their places and their marks, and an empty row ends a sentence", async () => {
+  const layers = await read('Bank\tB-ORG\t\nof\tI-ORG\tB-X\nOslo\t\tI-X\n\t\t\nAda\tB-PER\t\n');
+  expect(layers).toMatchObject({ entities: ['ORG: Bank of', 'X: of Oslo', 'PER: Ada'], problems: [] });
+  const { sentences, errors } = await read('"1,000",O\n"""",O\n,\n",O\nAda,B-PER\n1,000,O\n');
+  expect(sentences.map((sentence) => sentence.tokens)).toEqual([
+    ['1,000', '"'],
+    ['"', 'Ada'],
+  ]);
+  expect(errors).toEqual([expect.stringMatching(/line 6: .*3 columns, and not 2/)]);
+});
+
+test('a heading above bare types is no entity', async () => {
+  expect((await read(`word label\n${rows('PER PER O O O O O O')}`)).entities).toEqual([EXPECTED[0]]);
+});
+
+test('the word O does not make a column of tags', async () => {
+  const { sentences } = await read('O DET O\nRui PROPN B-PER\n. PUNCT O\n');
+  expect(sentences[0]!.tokens).toEqual(['O', 'Rui', '.']);
 });

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { assembleDataset, holdOut } from '../../../core/corpus/dataset.ts';
+import { LIMITS } from '../../../core/corpus/limits.ts';
 import { mostOverlapping, nestingOf } from '../../../core/corpus/nesting.ts';
 import { contains, crosses } from '../../../core/corpus/sentence.ts';
 import { statisticsOf } from '../../../core/corpus/statistics.ts';
@@ -61,21 +62,28 @@ test('a missing dev set is a seeded tenth of train, and that is recorded', () =>
   expect(assemble({ train }, 2).fingerprint).not.toBe(fingerprint);
 });
 
-test('holding out loses nothing, splits no document and leaves neither side empty', async () => {
+test('holding out loses nothing and takes about a tenth, in whole documents if they allow it', async () => {
+  const sizes = fc.array(fc.oneof(fc.integer({ min: 1, max: 5 }), fc.integer({ min: 50, max: 99 })));
   await fc.assert(
-    fc.property(fc.array(fc.integer({ min: 1, max: 30 }), { minLength: 2 }), fc.nat(), (sizes, seed) => {
-      const all = sizes.flatMap((size, doc) =>
-        many(size, (index) => sentence(index, 'PER', { doc: `d${doc}` })),
+    fc.property(sizes, fc.nat(), (others, seed) => {
+      const all = [20, ...others].flatMap((size, doc) =>
+        many(size, (index) => sentence(`${doc} ${index}`, 'PER', { doc: `d${doc}` })),
       );
-      const { kept, held } = holdOut(all, seed);
+      const { kept, held, byDocument } = holdOut(all, seed);
       expect(kept.length + held.length).toBe(all.length);
-      expect(Math.min(kept.length, held.length)).toBeGreaterThan(0);
-      expect(new Set(kept.map(({ doc }) => doc)).isDisjointFrom(new Set(held.map(({ doc }) => doc)))).toBe(
-        true,
-      );
+      expect(held.length / all.length).toBeGreaterThanOrEqual(0.05);
+      expect(held.length / all.length).toBeLessThanOrEqual(0.2);
+      const [inKept, inHeld] = [kept, held].map((side) => new Set(side.map(({ doc }) => doc)));
+      expect(!byDocument || inKept!.isDisjointFrom(inHeld!)).toBe(true);
     }),
     { seed: 1 },
   );
+  const inDocumentsOf = (size) =>
+    many(100, (index) => sentence(index, 'PER', { doc: `d${Math.floor(index / size)}` }));
+  expect([10, 50].map((size) => holdOut(inDocumentsOf(size), 1))).toMatchObject([
+    { byDocument: true, held: { length: 10 } },
+    { byDocument: false, held: { length: 10 } },
+  ]);
 });
 
 test('the fingerprint follows tokens, entities and splits, and not ids', () => {
@@ -99,4 +107,15 @@ test('shared sentences, and rare and missing types, are warned of', () => {
     'Types in test that are missing from train: constructor (1).',
     'Rare types, with under 10 entities in train: LOC (1).',
   ]);
+});
+
+test('types that look alike are named, across splits too', () => {
+  const { warnings } = assemble({ train: many(10), dev: [sentence('d', 'per'), sentence('e', 'ＰＥＲ.')] });
+  expect(warnings[0]).toContain('"PER" and "per" and "ＰＥＲ." look alike');
+});
+
+test('the limit of types is the last number that is taken', () => {
+  const train = many(LIMITS.types, (index) => sentence(index, `T${index}`));
+  expect(assemble({ train, dev: [train[0]] }).statistics.train.entities).toBe(1000);
+  expect(() => assemble({ train, dev: [sentence('d')] })).toThrow('1001 entity types, and the limit is 1000');
 });

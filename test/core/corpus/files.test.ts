@@ -129,6 +129,15 @@ describe('a folder', () => {
     });
   });
 
+  test('keeps corpora that are named like its notes, and the documents of its files apart', async () => {
+    const content = `-DOCSTART- O\n\n${COLUMNS}`;
+    const { sentences, problems } = await readPath(
+      folderOf({ 'citations.txt': content, 'license_plates.txt': content, 'README_zh.txt': 'Read this.' }),
+    );
+    expect(sentences.map(({ doc }) => doc)).toEqual(['citations.txt, line 1', 'license_plates.txt, line 1']);
+    expect(problems).toEqual([]);
+  });
+
   test('is refused if it mixes layouts or has no corpus', async () => {
     await expect(
       readPath(folderOf({ 'a.tsv': COLUMNS, 'a.jsonl': jsonLines({ tokens: ['a'] }) })),

@@ -162,6 +162,31 @@ test('native records keep every field', async () => {
   expect((await read(jsonLines(record))).sentences).toEqual([record]);
 });
 
+test.each([
+  ['in an array', (record) => pretty([record])],
+  [
+    "with the entities' words",
+    (record) => jsonLines({ ...record, entities: [{ ...inTokens[0], text: 'Ada' }] }),
+  ],
+  [
+    'with offsets in characters',
+    (record) => jsonLines({ ...record, entities: [{ start: 0, end: 3, type: 'PER', text: 'Ada' }] }),
+  ],
+])('records keep their trees %s', async (_, save) => {
+  const record = { tokens: ['Ada', 'left'], entities: [inTokens[0]], heads: [1, -1], text: 'Ada left' };
+  expect((await read(save(record))).sentences).toMatchObject([record]);
+  const { sentences, warnings } = await read(save({ ...record, heads: [2, 0] }));
+  expect([sentences[0]!.heads, warnings[0]]).toEqual([undefined, expect.stringContaining('"heads"')]);
+});
+
+test('a type is one type however its accents are stored', async () => {
+  const entities = ['NFC', 'NFD'].map((form, start) => ({ start, end: 2, type: 'Région'.normalize(form) }));
+  expect((await read(jsonLines({ tokens, entities }))).entities).toEqual([
+    'Région: Ada left',
+    'Région: left',
+  ]);
+});
+
 test('what cannot be read is listed with its file, record and cause, and the rest is kept', async () => {
   const path = fileOf(
     `${jsonLines({ tokens, entities: [{ start: 8, end: 12, type: 'X' }, inTokens[0]] })}{"tokens": [\n` +
@@ -180,55 +205,6 @@ test('what cannot be read is listed with its file, record and cause, and the res
     expect.stringContaining('line 4: "tokens" is missing'),
     expect.stringMatching(/line 5: .*cycle/),
   ]);
-});
-
-test("Label Studio's predictions, drafts and skipped annotations are not gold", async () => {
-  const marked = (start, end, ...labels) => ({
-    result: [{ type: 'labels', value: { start, end, labels } }, { type: 'relation' }],
-  });
-  const { entities, sentences, warnings } = await read(
-    pretty([
-      {
-        data: { body: text },
-        annotations: [marked(0, 3, 'PER', 'NAME'), { ...marked(4, 8, 'NO'), was_cancelled: true }],
-        predictions: [marked(9, 12, 'NO')],
-        drafts: [marked(9, 12, 'NO')],
-      },
-      { data: { body: text }, annotations: [], predictions: [marked(0, 3, 'NO')] },
-      {
-        data: { body: text },
-        annotations: [marked(4, 8, 'NO'), { ...marked(21, 27, 'LOC'), ground_truth: true }],
-      },
-    ]),
-  );
-  expect(entities).toEqual(['NAME: Ada', 'PER: Ada', 'LOC: Norway']);
-  expect(sentences).toHaveLength(2);
-  expect(warnings).toEqual([
-    expect.stringContaining('nobody has annotated'),
-    expect.stringContaining('ground truth'),
-  ]);
-  const minimal = pretty([{ text, id: 1, ner: [{ start: 0, end: 3, text: 'Ada', labels: ['PER'] }] }]);
-  expect(await read(minimal)).toMatchObject({ format: 'label-studio', entities: ['PER: Ada'] });
-});
-
-test("Prodigy's rejected and unanswered tasks are not gold, and answers on one text are merged", async () => {
-  const task = (start, end, label, answer?) => ({
-    text,
-    _input_hash: 1,
-    spans: [{ start, end, label }],
-    answer,
-  });
-  const { entities, sentences } = await read(
-    jsonLines(
-      task(0, 3, 'PER', 'accept'),
-      task(4, 8, 'NO', 'reject'),
-      task(9, 12, 'NO', 'ignore'),
-      task(9, 12, 'NO'),
-      task(21, 27, 'LOC', 'accept'),
-    ),
-  );
-  expect(entities).toEqual(['PER: Ada', 'LOC: Norway']);
-  expect(sentences).toHaveLength(1);
 });
 
 test('numbered tags need names, from --labels or from the one file beside them', async () => {

@@ -58,6 +58,14 @@ test('emoji counted as two are noticed without the words, and a tie is reported'
   ]);
 });
 
+test("character offsets count the text, even where the record's tokens spell it otherwise", async () => {
+  const record = { text: '(a) (b) Ada left', tokens: '-LRB- a -RRB- -LRB- b -RRB- Ada left'.split(' ') };
+  expect(await read(jsonLines({ ...record, spans: [{ start: 8, end: 11, label: 'PER' }] }))).toMatchObject({
+    entities: ['PER: Ada'],
+    warnings: [expect.stringContaining('do not spell')],
+  });
+});
+
 test('a span that ends inside a token splits it', async () => {
   const { sentences } = await read(jsonLines({ text: ' anti-p21ras drugs', label: [[6, 9, 'protein']] }));
   expect(sentences).toEqual([

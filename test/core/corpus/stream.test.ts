@@ -72,3 +72,10 @@ test('a folder of texts has a document a file', async () => {
   );
   expect(sentences).toMatchObject([{ doc: 'a.txt', text: 'Ada left the bank.' }, { doc: 'b.txt' }]);
 });
+
+test('columns keep their roles in a last part that is too short to show them', async () => {
+  const { lines } = await inputOf(
+    fileOf(`${'Ada NOUN B-PER\nsaiu VERB O\n\n'.repeat(30)}O DET O\ngato NOUN O\n`),
+  );
+  expect(lines.at(-1)).toBe('O gato');
+});

@@ -1,0 +1,39 @@
+import { treeProblem, type Tree } from '../../syntax/tree.ts';
+import { asList, asRange, asText, isText, type Json } from '../fields.ts';
+import { RecordError } from '../problems.ts';
+import type { Sentence } from '../sentence.ts';
+import { countCodePoints } from '../text/passage.ts';
+
+export type TokenFields = Pick<Sentence, 'heads' | 'wordStarts' | 'text' | 'offsets'>;
+
+function readTree(record: Json, length: number): Tree {
+  const heads = asList(record.heads, '"heads"') as number[];
+  const wordStarts = record.wordStarts ? (asList(record.wordStarts, '"wordStarts"') as number[]) : undefined;
+  const fault = treeProblem(heads, length, wordStarts);
+  if (fault) throw new RecordError(`"heads" cannot be used: ${fault}.`);
+  return { heads, ...(wordStarts && { wordStarts }) };
+}
+
+function readText(record: Json, length: number): Pick<Sentence, 'text' | 'offsets'> {
+  const text = asText(record.text, '"text"');
+  const offsets = asList(record.offsets, '"offsets"').map((range) => asRange(range, "a token's offsets"));
+  const limit = countCodePoints(text);
+  if (offsets.length !== length || offsets.some(([start, end]) => start > end || end > limit)) {
+    throw new RecordError('"offsets" must place each token within "text".');
+  }
+  return { text, offsets };
+}
+
+/** What a record of `length` tokens says of them: their tree and their text. `attempt` decides what a fault costs. */
+export function tokenFieldsOf(
+  record: Json,
+  length: number,
+  attempt: (read: () => TokenFields) => TokenFields | undefined,
+): TokenFields {
+  return {
+    ...(record.heads ? attempt(() => readTree(record, length)) : {}),
+    ...(record.offsets
+      ? attempt(() => readText(record, length))
+      : isText(record.text) && { text: record.text }),
+  };
+}
