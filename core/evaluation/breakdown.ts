@@ -1,3 +1,4 @@
+import type { Entity } from '../corpus/sentence.ts';
 import type { Evaluation } from './evaluation.ts';
 import { BUCKETS, type Facet, FACETS, place, type Side, SIDES } from './facets.ts';
 import { type Kind, KINDS, type Match } from './matching.ts';
@@ -36,12 +37,16 @@ export interface Breakdown {
 
 const CURVE_POINTS = 200;
 
-function facetsOf(evaluation: Evaluation): Record<Facet, Bucket[]> {
+/** Whether a side of a match has an entity, and one of the type that is looked at. */
+type Counted = (entity: Entity | undefined) => boolean;
+
+function facetsOf(evaluation: Evaluation, isCounted: Counted): Record<Facet, Bucket[]> {
   const tallies = FACETS.map(() => new Map<string, Pick<Bucket, Side>>());
   for (const run of evaluation.runs) {
     run.forEach((matches, at) => {
       for (const side of SIDES) {
         for (const [{ kind }, placed] of place(evaluation.sentences[at]!.tokens, matches, side)) {
+          if (!isCounted(placed.entity)) continue;
           tallies.forEach((tally, index) => {
             const name = BUCKETS[FACETS[index]!].bucketOf(placed, evaluation);
             if (name === undefined) return;
@@ -81,8 +86,7 @@ function confusionOf(matches: readonly Match[]): ConfusionCount[] {
 }
 
 /** From the highest threshold to the lowest, which keeps every prediction. Empty if any prediction has no score. */
-function curveOf(matches: readonly Match[], goldCount: number): CurvePoint[] {
-  const predictions = matches.filter(({ predicted }) => predicted);
+function curveOf(predictions: Match[], goldCount: number): CurvePoint[] {
   if (predictions.some(({ predicted }) => predicted!.score === undefined)) return [];
   predictions.sort((a, b) => b.predicted!.score! - a.predicted!.score!);
 
@@ -100,22 +104,23 @@ function curveOf(matches: readonly Match[], goldCount: number): CurvePoint[] {
   return points;
 }
 
-export function breakDown(evaluation: Evaluation): Breakdown {
-  const matches = evaluation.runs.flat(2);
+/** With a `type`, only its gold entities and predictions count, and the errors that either has a part in. */
+export function breakDown(evaluation: Evaluation, type?: string): Breakdown {
+  const isCounted: Counted = (entity) => entity !== undefined && (type === undefined || entity.type === type);
+  const matches = evaluation.runs
+    .flat(2)
+    .filter(({ gold, predicted }) => isCounted(gold) || isCounted(predicted));
   const kinds = Object.fromEntries(KINDS.map((kind) => [kind, 0])) as Record<Kind, number>;
   for (const { kind } of matches) kinds[kind]++;
-  const nearMisses = kinds.type + kinds.boundary + kinds.both;
-  const total = scoreOf({
-    tp: kinds.correct,
-    fp: nearMisses + kinds.spurious,
-    fn: nearMisses + kinds.missed,
-  });
+  const predictions = matches.filter(({ predicted }) => isCounted(predicted));
+  const goldCount = matches.filter(({ gold }) => isCounted(gold)).length;
+  const tp = kinds.correct;
   return {
     runs: evaluation.runs.length,
-    total,
+    total: scoreOf({ tp, fp: predictions.length - tp, fn: goldCount - tp }),
     kinds,
-    facets: facetsOf(evaluation),
+    facets: facetsOf(evaluation, isCounted),
     confusion: confusionOf(matches),
-    curve: curveOf(matches, total.tp + total.fn),
+    curve: curveOf(predictions, goldCount),
   };
 }

@@ -1,7 +1,7 @@
 import type { Side } from '../../core/evaluation/facets.ts';
 import type { Match } from '../../core/evaluation/matching.ts';
+import { KIND_NAMES } from '../../core/evaluation/words.ts';
 import type { DrawnEntity } from '../spans/SpanText.tsx';
-import { KIND_NAMES } from './errors/words.ts';
 
 /** A sentence's matches for `SpanText`, with each error named. Those that are no `hit` step back. */
 export function drawnSides(matches: readonly (Match & { hit?: boolean })[]): Record<Side, DrawnEntity[]> {

@@ -4,14 +4,15 @@ import type { Facet } from '../../../core/evaluation/facets.ts';
 import type { Filter } from '../../../core/evaluation/findings.ts';
 import { KINDS } from '../../../core/evaluation/matching.ts';
 import { METRICS, ratio } from '../../../core/evaluation/scores.ts';
+import { ERROR_KINDS, FACET_NAMES, KIND_NAMES, perRun } from '../../../core/evaluation/words.ts';
 import { useWidth } from '../../components/use-width.ts';
 import { Figure } from '../../figures/Figure.tsx';
 import { seriesColor } from '../../theme/palette.ts';
 import { useTypeColor } from '../../theme/type-colors.tsx';
 import classes from '../drawing.module.css';
 import { fitLabel, Target, widestLabel } from '../drawing.tsx';
+import { KIND_COLORS } from './colors.ts';
 import { useFilter } from './use-filter.ts';
-import { ERROR_KINDS, FACET_NAMES, KIND_COLORS, KIND_NAMES, perRun } from './words.ts';
 
 interface Bar {
   name: string;

@@ -3,12 +3,13 @@ import type { Breakdown } from '../../../core/evaluation/breakdown.ts';
 import type { Filter } from '../../../core/evaluation/findings.ts';
 import { ratio } from '../../../core/evaluation/scores.ts';
 import { sum } from '../../../core/evaluation/statistics.ts';
+import { perRun } from '../../../core/evaluation/words.ts';
 import { useWidth } from '../../components/use-width.ts';
 import { Figure } from '../../figures/Figure.tsx';
 import classes from '../drawing.module.css';
 import { fitLabel, Target, widestLabel } from '../drawing.tsx';
+import { KIND_COLORS } from './colors.ts';
 import { useFilter } from './use-filter.ts';
-import { KIND_COLORS, perRun } from './words.ts';
 
 const ROW = 28;
 const TITLE = 18;

@@ -2,13 +2,13 @@ import { Text } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from 'recharts';
 import type { CurvePoint } from '../../../core/evaluation/breakdown.ts';
+import { ERROR_KINDS } from '../../../core/evaluation/words.ts';
 import { formatScore } from '../../../core/format.ts';
 import { Panel } from '../../components/Page.tsx';
 import { axisStyle, axisTitle, gridStyle, tooltipStyle } from '../../figures/chart-style.ts';
 import { Figure } from '../../figures/Figure.tsx';
 import { seriesColor } from '../../theme/palette.ts';
 import { useFilter } from './use-filter.ts';
-import { ERROR_KINDS } from './words.ts';
 
 const TITLE = 'Precision and recall';
 const tickFormatter = (fraction: number): string => String(Number(formatScore(fraction)));

@@ -16,6 +16,7 @@ import { Search, SearchX } from 'lucide-react';
 import { type ReactElement, type ReactNode, useDeferredValue, useState } from 'react';
 import type { Filter, Order, ShownSentence } from '../../../core/evaluation/findings.ts';
 import { KINDS } from '../../../core/evaluation/matching.ts';
+import { ERROR_KINDS, FACET_NAMES, KIND_NAMES } from '../../../core/evaluation/words.ts';
 import type { ScoredSplit } from '../../../core/store/predictions.ts';
 import { orpc } from '../../api/client.ts';
 import { Empty, Loaded } from '../../components/states.tsx';
@@ -25,7 +26,6 @@ import classes from './ErrorsPage.module.css';
 import { SentenceCard } from './SentenceCard.tsx';
 import { useFilter } from './use-filter.ts';
 import type { Choice } from './use-systems.ts';
-import { ERROR_KINDS, FACET_NAMES, KIND_NAMES } from './words.ts';
 
 const PAGE = 20;
 const SCREENFUL = 6;

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { type Filter, filterSchema } from '../../../core/evaluation/findings.ts';
+import { ERROR_KINDS } from '../../../core/evaluation/words.ts';
 import { useUrlState } from '../../components/use-url-state.ts';
-import { ERROR_KINDS } from './words.ts';
 
 export interface FilterState {
   filter: Filter;

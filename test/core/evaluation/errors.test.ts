@@ -94,6 +94,20 @@ describe('breakdowns', () => {
     );
   });
 
+  test("of one type have that type's scores, in every facet and on the curve", async () => {
+    await fc.assert(
+      fc.property(corpus, ({ sentences, predicted }) => {
+        for (const [type, expected] of Object.entries(score(goldOf(sentences), predicted).types)) {
+          const { total, facets, curve } = breakDown(evaluate(sentences, predicted), type);
+          expect(total).toEqual(expected);
+          expect(sum(facets.depth.map(({ gold }) => gold.total))).toBe(expected.tp + expected.fn);
+          expect(curve.at(-1)?.f1 ?? 0).toBe(expected.f1);
+        }
+      }),
+      { ...seeded, numRuns: 100 },
+    );
+  });
+
   test('every confusion cell and bucket opens the entities that it counts', async () => {
     await fc.assert(
       fc.property(corpus, ({ sentences, predicted }) => {

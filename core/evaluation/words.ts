@@ -1,6 +1,5 @@
-import type { Facet } from '../../../core/evaluation/facets.ts';
-import { type Kind, KINDS } from '../../../core/evaluation/matching.ts';
-import { seriesColor } from '../../theme/palette.ts';
+import type { Facet } from './facets.ts';
+import { type Kind, KINDS } from './matching.ts';
 
 export const ERROR_KINDS = KINDS.filter((kind) => kind !== 'correct');
 
@@ -11,15 +10,6 @@ export const KIND_NAMES: Record<Kind, string> = {
   both: 'both wrong',
   missed: 'missed',
   spurious: 'spurious',
-};
-
-export const KIND_COLORS: Record<Kind, string> = {
-  correct: seriesColor(2),
-  type: seriesColor(3),
-  boundary: seriesColor(1),
-  both: seriesColor(7),
-  missed: seriesColor(0),
-  spurious: seriesColor(4),
 };
 
 export const FACET_NAMES: Record<Facet, string> = {
