@@ -5,7 +5,7 @@ import type { Sentence } from '../corpus/sentence.ts';
 import { findEncoder } from '../encoder/open.ts';
 import { defineTask, recallCeiling, type Task, trainingSentences } from '../models/task.ts';
 import { estimateCost, guessEncoderSize } from './cost.ts';
-import { parseRecords } from './studies/systems.ts';
+import { parseRecords } from './analysis/systems.ts';
 
 export interface DataPreview extends Task {
   /** Sentences in each split. */

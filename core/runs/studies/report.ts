@@ -4,10 +4,10 @@ import { UserError } from '../../errors.ts';
 import type { ScoredSplit } from '../../store/predictions.ts';
 import { slotsOf } from '../../store/studies.ts';
 import type { Workspace } from '../../store/workspace.ts';
-import { talliesOf } from './evaluations.ts';
+import { talliesOf } from '../analysis/evaluations.ts';
 import { findVariant } from './plan.ts';
 import type { Study } from './study.ts';
-import { openSystems } from './systems.ts';
+import { openSystems } from '../analysis/systems.ts';
 
 export interface ReportOptions {
   split?: ScoredSplit;

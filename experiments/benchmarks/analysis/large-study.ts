@@ -5,7 +5,7 @@ import { score } from '../../../core/evaluation/scores.ts';
 import { Random } from '../../../core/random.ts';
 import { startStudy } from '../../../core/runs/studies/launch.ts';
 import { loadStudy } from '../../../core/runs/studies/plan.ts';
-import { entitiesOf } from '../../../core/runs/studies/systems.ts';
+import { entitiesOf } from '../../../core/runs/analysis/systems.ts';
 import { savePredictions } from '../../../core/store/predictions.ts';
 import { updateRun } from '../../../core/store/runs.ts';
 import { slotsOf } from '../../../core/store/studies.ts';
