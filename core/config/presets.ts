@@ -22,11 +22,13 @@ export function presetPath(name: string): string {
   return `${FOLDER}/${name}.yaml`;
 }
 
+export function readPreset(name: string): Preset {
+  const text = readFileSync(presetPath(name), 'utf8');
+  const comment = /^(#.*\s+)*/.exec(text)![0];
+  const description = comment.replaceAll(/\s*^#\s*/gm, ' ').trim();
+  return { name, description, config: parseConfig(parseSettings(text, name), `The preset ${name}`) };
+}
+
 export function listPresets(): Preset[] {
-  return presetNames().map((name) => {
-    const text = readFileSync(presetPath(name), 'utf8');
-    const comment = /^(#.*\s+)*/.exec(text)![0];
-    const description = comment.replaceAll(/\s*^#\s*/gm, ' ').trim();
-    return { name, description, config: parseConfig(parseSettings(text, name), `The preset ${name}`) };
-  });
+  return presetNames().map(readPreset);
 }

@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, isAbsolute } from 'node:path';
+import { presetNames, readPreset } from '../config/presets.ts';
 import type { Config } from '../config/schema.ts';
 import { SPLITS } from '../corpus/sentence.ts';
 import { UserError } from '../errors.ts';
@@ -70,6 +71,12 @@ function writeFolder(folder: RunFolder, manifest: RunManifest, { files }: Resolv
   writeFileSync(folder.manifest, `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
 }
 
+/** A preset's name says which data it trains on, so it would mislead for any other. */
+function defaultName({ config, dataset }: PreparedRun, preset = ''): string {
+  const fits = presetNames().includes(preset) && readPreset(preset).config.dataset === config.dataset;
+  return fits ? preset : `${config.model.variant} on ${dataset.name}`;
+}
+
 export interface QueueOptions {
   runner?: RunnerName;
   preset?: string;
@@ -88,7 +95,7 @@ export function queueRun(workspace: Workspace, prepared: PreparedRun, options: Q
       writeFolder(folder, { format: RUN_FORMAT, config, dataset }, prepared.dataset);
       const run = newRun({
         id,
-        name: config.name || preset || `${config.model.variant} on ${dataset.name}`,
+        name: config.name || defaultName(prepared, preset),
         tags,
         config,
         dataset,

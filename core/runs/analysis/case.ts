@@ -16,7 +16,7 @@ export const caseRequestSchema = z.strictObject({
         .string()
         .trim()
         .min(1)
-        .max(20 * MAX_CASE_WORDS),
+        .max(20 * MAX_CASE_WORDS, `A case study takes up to ${MAX_CASE_WORDS} words. Type a part of this.`),
     }),
   ]),
   /** Each run's best step, which an answer fills in, so that its maps come from the same weights while a run trains. */

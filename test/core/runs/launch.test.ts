@@ -1,7 +1,9 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { loadConfig } from '../../../core/config/load.ts';
 import { scoreOf } from '../../../core/evaluation/scores.ts';
+import { prepareRuns, queueRun } from '../../../core/runs/create.ts';
 import { extendStudy, resumeStudy, startStudy } from '../../../core/runs/studies/launch.ts';
 import { loadStudy } from '../../../core/runs/studies/plan.ts';
 import { reportOf } from '../../../core/runs/studies/report.ts';
@@ -13,6 +15,13 @@ import { scratchWorkspace } from './history.ts';
 
 // No host drains these workspaces, so their runs stay queued.
 const plan = (...sets: string[]) => loadStudy('sample-ablation', ['seeds=1', ...sets]);
+
+test("a run has its preset's name only on the preset's data", async () => {
+  const workspace = scratchWorkspace();
+  const [prepared] = await prepareRuns(workspace, [(await loadConfig('sample-span')).config]);
+  const names = ['sample-span', 'genia-span'].map((preset) => queueRun(workspace, prepared, { preset }).name);
+  expect(names).toEqual(['sample-span', 'CBAM-RoPE-BAM on sample']);
+});
 
 test('runs are not reused once their encoder folder has other weights', async () => {
   const [workspace, encoder] = [scratchWorkspace(), scratchFolder()];
