@@ -72,7 +72,7 @@ function engineStatus(find: (gpu: boolean) => { version: string } | undefined): 
     : { installed: false };
 }
 
-const IS_INSTALLED: Record<EngineName, (gpu: boolean) => unknown> = {
+const IS_INSTALLED: Record<EngineName, (gpu: boolean, cards: Card[]) => unknown> = {
   tensorflow: findTensorflow,
   torch: findTorch,
   portable: () => true,
@@ -81,11 +81,13 @@ const IS_INSTALLED: Record<EngineName, (gpu: boolean) => unknown> = {
 /** Tries the engines in a run's order, but installs none. It takes a second or two. */
 export async function autoChoice(): Promise<AutoChoice> {
   const failures: string[] = [];
-  const devices = (await listCards()).length > 0 ? (['gpu', 'cpu'] as const) : (['cpu'] as const);
+  const cards = await listCards();
+  const devices = cards.length > 0 ? (['gpu', 'cpu'] as const) : (['cpu'] as const);
   for (const device of devices) {
     for (const engine of ENGINE_PREFERENCE[device]) {
       if (engine === 'tensorflow' && tensorflowObstacle(device === 'gpu')) continue;
-      if (!IS_INSTALLED[engine](device === 'gpu')) return { engine, device, checked: false, failures };
+      if (!IS_INSTALLED[engine](device === 'gpu', cards.slice(0, 1)))
+        return { engine, device, checked: false, failures };
       try {
         await probeEngine(engine, device);
         return { engine, device, checked: true, failures };

@@ -1,3 +1,4 @@
+import { messageOf, UserError } from '../../errors.ts';
 import { runTool } from '../../install/tools.ts';
 
 /** An NVIDIA card. */
@@ -10,19 +11,30 @@ export interface Card {
   memoryBytes: number;
   usedBytes: number;
   driver: string;
-  /** 7.5 for a T4, 9 for an H100. */
+  /** 7.5 for a T4, 9 for an H100, and 0 where the driver does not say. */
   computeCapability: number;
 }
 
-const FIELDS = 'index,uuid,memory.total,memory.used,driver_version,compute_cap,name';
+/** The oldest driver that runs CUDA 12. */
+const OLDEST_DRIVER = 525;
 const MEBIBYTE = 2 ** 20;
+
+function query(capability: string): Promise<string> {
+  const fields = `index,uuid,memory.total,memory.used,driver_version,${capability},name`;
+  return runTool('nvidia-smi', [`--query-gpu=${fields}`, '--format=csv,noheader,nounits'], {
+    signal: AbortSignal.timeout(30_000),
+  });
+}
 
 /** The cards that `choice` leaves visible, or all for null. There are none without a working driver. */
 export async function listCards(
   choice: string | null = process.env.CUDA_VISIBLE_DEVICES ?? null,
 ): Promise<Card[]> {
-  const query = [`--query-gpu=${FIELDS}`, '--format=csv,noheader,nounits'];
-  const table = await runTool('nvidia-smi', query, { signal: AbortSignal.timeout(30_000) }).catch(() => '');
+  // Driver 470 and older refuse `compute_cap`. Their cards are listed even so, to tell the user why they lie idle.
+  // The bus id only fills the column, and reads as no capability.
+  const table = await query('compute_cap')
+    .catch((error: unknown) => (messageOf(error).includes('compute_cap') ? query('pci.bus_id') : ''))
+    .catch(() => '');
   const cards = table.split('\n').flatMap(parseCard);
   return choice === null ? cards : visibleCards(cards, choice);
 }
@@ -60,6 +72,19 @@ function visibleCards(cards: Card[], choice: string): Card[] {
     visible.add(card);
   }
   return [...visible];
+}
+
+/** Stops before gigabytes are fetched for a driver or card that cannot run them. */
+export function checkCards(cards: Card[], library: string, oldestCapability: number): void {
+  for (const { name, driver, computeCapability } of cards) {
+    if (Number.parseInt(driver, 10) < OLDEST_DRIVER) {
+      throw new UserError(
+        `The NVIDIA driver is ${driver}, and ${library} needs ${OLDEST_DRIVER} or newer. Update it, or use \`device: cpu\`.`,
+      );
+    }
+    if (computeCapability < oldestCapability)
+      throw new UserError(`The ${name} is too old for ${library}. Use \`device: cpu\`.`);
+  }
 }
 
 /** Whether there is a GPU to compute on: an NVIDIA card, or Apple silicon. */

@@ -10,6 +10,7 @@ import { downloadWheels } from '../../install/pip.ts';
 import { firstWorking, runTool } from '../../install/tools.ts';
 import { matching, unpackWheel } from '../../install/wheel.ts';
 import { bundledPath } from '../../paths.ts';
+import { checkCards, listCards } from './cards.ts';
 import { verifyBuild } from './verify.ts';
 
 export interface TensorflowRuntime {
@@ -18,6 +19,8 @@ export interface TensorflowRuntime {
 }
 
 const VERSION = '2.22.1';
+/** The first of `TF_CUDA_COMPUTE_CAPABILITIES` in this release's `cuda_config.h`. */
+const OLDEST_CAPABILITY = 6;
 const BINDING = 'tfjs_binding.node';
 /** Where a built package carries the binding's source, so that its users are spared the install script of its own package. */
 export const CARRIED_BINDING = 'tfjs-binding';
@@ -51,6 +54,7 @@ export async function ensureTensorflow(
   if (found && !force) return found;
   const obstacle = tensorflowObstacle(gpu);
   if (obstacle) throw new UserError(obstacle);
+  if (gpu) checkCards(await listCards(), 'TensorFlow', OLDEST_CAPABILITY);
 
   const installed = await install(
     {

@@ -3,11 +3,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, UserError } from '../../errors.ts';
 import { findInstalled, install } from '../../install/installation.ts';
-import type { Installed, InstallOptions, Manifest, Site } from '../../install/installation.ts';
+import type { Installed, InstallOptions, Manifest, Recipe, Site } from '../../install/installation.ts';
 import { downloadWheels, namedPython, pythons } from '../../install/pip.ts';
 import { runTool } from '../../install/tools.ts';
 import { matching, unpackWheel } from '../../install/wheel.ts';
 import { type Card, listCards } from './cards.ts';
+import { buildLike, buildsFor, chooseCudaBuild, type CudaBuild } from './cuda-builds.ts';
 import { verifyBuild } from './verify.ts';
 
 export interface TorchRuntime {
@@ -26,15 +27,17 @@ const CPU_LIBRARY =
 /** On macOS one build serves the CPU and the GPU. */
 const needsCuda = (gpu: boolean): boolean => gpu && process.platform !== 'darwin';
 
-function folderName(gpu: boolean): string {
+/** Each CUDA build has its own folder, since the nodes of a cluster share the cache and differ in their cards. */
+function folderName(cuda?: CudaBuild): string {
   const python = namedPython();
   const origin = python ? createHash('sha256').update(python).digest('hex').slice(0, 12) : VERSION;
-  return `torch-${origin}-${needsCuda(gpu) ? 'gpu' : 'cpu'}`;
+  return `torch-${origin}-${cuda ?? 'cpu'}`;
 }
 
-/** libtorch, if it is set up. The build for cards serves the CPU as well. */
-export function findTorch(gpu: boolean): TorchRuntime | undefined {
-  const installed = findInstalled(folderName(gpu), folderName(true));
+/** libtorch, if it is set up for these cards. A build for cards serves the CPU as well. */
+export function findTorch(gpu: boolean, cards: Card[] = []): TorchRuntime | undefined {
+  const builds = needsCuda(gpu) ? buildsFor(cards) : [undefined, ...buildsFor([])];
+  const installed = findInstalled(...builds.map(folderName));
   return installed && describe(installed);
 }
 
@@ -48,44 +51,50 @@ function describe({ entry }: Installed): TorchRuntime | undefined {
 /** Sets up the user's own PyTorch where it will do, and otherwise fetches one. */
 export async function ensureTorch(options: InstallOptions & { gpu: boolean }): Promise<TorchRuntime> {
   const { gpu, force, onProgress } = options;
-  const found = findTorch(gpu);
+  const cards = needsCuda(gpu) ? await listCards() : [];
+  const found = findTorch(gpu, cards);
   if (found && !force) return found;
 
-  const setUp = async (title: string, build: (site: Site) => Promise<Manifest>): Promise<TorchRuntime> => {
-    const name = folderName(gpu);
-    const outdated = findInstalled(name) !== undefined && !findTorch(gpu);
-    const { entry, version } = await install(
+  const setUp = async (title: string, build: Recipe['build'], cuda?: CudaBuild): Promise<TorchRuntime> => {
+    const name = folderName(cuda);
+    const previous = findInstalled(name);
+    const installed = await install(
       { name, title, build, verify: (_staged, env) => verifyBuild('torch', needsCuda(gpu), env) },
-      { onProgress, force: force || outdated },
+      { onProgress, force: force || (previous && !describe(previous)) },
     );
-    return { libraryFolder: dirname(entry), version };
+    return describe(installed)!;
   };
 
-  const own = await findOwnTorch(gpu);
+  const own = await findOwnTorch(needsCuda(gpu) ? buildsFor(cards) : undefined);
   if (own) {
+    const { manifest, cuda } = own;
     try {
-      return await setUp(`The PyTorch in ${dirname(own.entry)}`, async () => own);
+      return await setUp(`The PyTorch in ${dirname(manifest.entry)}`, async () => manifest, cuda);
     } catch (error) {
       if (namedPython()) throw error;
       onProgress?.({ task: `Falling back on PyTorch ${VERSION}`, line: messageOf(error) });
     }
   }
-  return setUp(`PyTorch ${VERSION}`, (site) => fetchTorch(site, gpu));
+  const cuda = needsCuda(gpu) ? chooseCudaBuild(cards) : undefined;
+  return setUp(`PyTorch ${VERSION}`, (site) => fetchTorch(site, cuda), cuda);
 }
 
 function isNewEnough(version: string): boolean {
   return version.localeCompare(VERSION, 'en', { numeric: true }) >= 0;
 }
 
-function readBuild(torchFolder: string): { version: string; cuda: boolean } | undefined {
+function readBuild(torchFolder: string): { version: string; cuda?: CudaBuild } | undefined {
   const file = join(torchFolder, 'version.py');
   const source = existsSync(file) ? readFileSync(file, 'utf8') : '';
   const [, version] = /^__version__ = ['"](.+)['"]/m.exec(source) ?? [];
-  return version ? { version, cuda: /^cuda\b.*= ['"]/m.test(source) } : undefined;
+  const [, cuda] = /^cuda\b.*= ['"](\d+\.\d+)/m.exec(source) ?? [];
+  return version ? { version, cuda: cuda ? buildLike(Number(cuda)) : undefined } : undefined;
 }
 
-/** Asks Python where PyTorch is, without the seconds that importing it takes. */
-async function findOwnTorch(gpu: boolean): Promise<Manifest | undefined> {
+/** Asks Python where PyTorch is, without the seconds that importing it takes. For cards, it must be of a `wanted` build. */
+async function findOwnTorch(
+  wanted?: CudaBuild[],
+): Promise<{ manifest: Manifest; cuda?: CudaBuild } | undefined> {
   const named = namedPython();
   // The first entry of the path is the working folder, whose files must not be imported.
   const locate = `import sys; del sys.path[0]; import importlib.util as u; s = u.find_spec('torch'); print(s and s.origin or '')`;
@@ -96,30 +105,15 @@ async function findOwnTorch(gpu: boolean): Promise<Manifest | undefined> {
     if (!origin) continue;
     const build = readBuild(dirname(origin));
     const entry = join(dirname(origin), 'lib', CPU_LIBRARY);
-    if (build && isNewEnough(build.version) && (build.cuda || !needsCuda(gpu)) && existsSync(entry)) {
-      return { version: build.version, entry };
-    }
+    if (!build || !isNewEnough(build.version) || !existsSync(entry)) continue;
+    const manifest = { version: build.version, entry };
+    if (!wanted) return { manifest };
+    if (build.cuda && wanted.includes(build.cuda)) return { manifest, cuda: build.cuda };
   }
   return undefined;
 }
 
-/** The newest CUDA build of the pinned release that the driver runs and that has kernels for every card. */
-export function chooseCudaBuild(cards: Card[]): 'cu130' | 'cu128' | 'cu126' {
-  for (const { name, driver, computeCapability } of cards) {
-    if (Number.parseInt(driver, 10) < 525) {
-      throw new UserError(
-        `The NVIDIA driver is ${driver}, and PyTorch needs 525 or newer. Update it, or use \`device: cpu\`.`,
-      );
-    }
-    if (computeCapability < 5)
-      throw new UserError(`The ${name} is too old for PyTorch. Use \`device: cpu\`.`);
-  }
-  if (cards.some((card) => card.computeCapability < 7.5)) return 'cu126';
-  return cards.some((card) => Number.parseInt(card.driver, 10) < 580) ? 'cu128' : 'cu130';
-}
-
-async function fetchTorch(site: Site, gpu: boolean): Promise<Manifest> {
-  const cuda = needsCuda(gpu) ? chooseCudaBuild(await listCards()) : undefined;
+async function fetchTorch(site: Site, cuda?: CudaBuild): Promise<Manifest> {
   // The ordinary wheel is the CUDA 13.0 build on Linux, and has no CUDA elsewhere.
   const ordinary = !cuda || (cuda === 'cu130' && process.platform === 'linux');
   const index = ordinary ? [] : ['--index-url', `https://download.pytorch.org/whl/${cuda}`];

@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { listCards } from '../../../../core/tensor/install/cards.ts';
+import { ensureTensorflow } from '../../../../core/tensor/install/tensorflow.ts';
+import { ensureTorch } from '../../../../core/tensor/install/torch.ts';
 import { fakeProgram, useEmptyCache } from '../../install/fixtures.ts';
 
 const ROWS = [
@@ -39,4 +41,14 @@ test.each([
 test('a driver that does not work gives no cards', async () => {
   fakeProgram(useEmptyCache(), 'nvidia-smi', 'echo "NVIDIA-SMI has failed"; exit 9');
   expect(await listCards(null)).toEqual([]);
+});
+
+test('a driver that knows no compute capability is named, before anything is fetched', async () => {
+  const refuse = `case "$1" in *compute_cap*) echo 'Field "compute_cap" is not a valid field to query.'; exit 2;; esac`;
+  const row = '0, GPU-a, 16160, 0, 470.256.02, 00000000:01:00.0, Tesla V100';
+  fakeProgram(useEmptyCache(), 'nvidia-smi', `${refuse}; echo "${row}"`);
+  vi.stubEnv('CUDA_VISIBLE_DEVICES', '0');
+  expect(await listCards()).toMatchObject([{ name: 'Tesla V100', computeCapability: 0 }]);
+  for (const ensure of [ensureTorch, ensureTensorflow])
+    await expect(ensure({ gpu: true })).rejects.toThrow('driver is 470.256.02');
 });

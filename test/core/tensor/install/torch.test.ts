@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test, vi } from 'vitest';
 import type { Card } from '../../../../core/tensor/install/cards.ts';
-import { chooseCudaBuild, ensureTorch, findTorch } from '../../../../core/tensor/install/torch.ts';
+import { chooseCudaBuild } from '../../../../core/tensor/install/cuda-builds.ts';
+import { ensureTorch, findTorch } from '../../../../core/tensor/install/torch.ts';
 import { probeEngine } from '../../../../core/tensor/install/verify.ts';
 import { fakeProgram, put, useEmptyCache } from '../../install/fixtures.ts';
 
@@ -14,6 +15,8 @@ test.each([
   [[card(9, '580.65')], 'cu130'],
   [[card(7.5, '535.183')], 'cu128'],
   [[card(12, '570.86')], 'cu128'],
+  [[card(7.5, '580.65')], 'cu130'],
+  [[card(10, '580.65')], 'cu130'],
   [[card(7, '580.65')], 'cu126'],
   [[card(8.6, '590.1'), card(6.1, '590.1')], 'cu126'],
 ])('the cards %j get %s', (cards, build) => expect(chooseCudaBuild(cards)).toBe(build));
@@ -21,6 +24,7 @@ test.each([
 test('a driver or card that no build serves is named', () => {
   expect(() => chooseCudaBuild([card(8, '470.256')])).toThrow('driver is 470.256, and PyTorch needs 525');
   expect(() => chooseCudaBuild([card(3.7, '535.1')])).toThrow('too old');
+  expect(() => chooseCudaBuild([card(7, '580.1'), card(12, '580.1')])).toThrow('CUDA_VISIBLE_DEVICES');
 });
 
 describe.runIf(process.platform === 'linux')('setting up', () => {
@@ -30,8 +34,8 @@ describe.runIf(process.platform === 'linux')('setting up', () => {
     vi.stubEnv('SPANLAB_PYTHON', put(join(scratch, 'python'), `#!/bin/sh\n${answer}\n`));
   }
 
-  function torchFolder(scratch: string, version: string) {
-    put(join(scratch, 'torch', 'version.py'), `__version__ = '${version}'\ncuda: Optional[str] = None\n`);
+  function torchFolder(scratch: string, version: string, cuda = 'None') {
+    put(join(scratch, 'torch', 'version.py'), `__version__ = '${version}'\ncuda: Optional[str] = ${cuda}\n`);
     put(join(scratch, 'torch', 'lib', 'libtorch_cpu.so'), 'not a library');
     return join(scratch, 'torch');
   }
@@ -121,6 +125,23 @@ describe.runIf(process.platform === 'linux')('setting up', () => {
     ]);
     expect(existsSync(join(scratch, 'probed gpu'))).toBe(true);
     expect(findTorch(false)).toEqual(installed);
+  });
+
+  test('nodes that share a cache each get a build for their cards', async () => {
+    const scratch = useEmptyCache();
+    offerWheels(scratch);
+    const own = torchFolder(scratch, '2.13.0', "'12.6'");
+    pythonWith(scratch, own);
+    vi.stubEnv('CUDA_VISIBLE_DEVICES', '0');
+    const folderOn = async (capability) => {
+      fakeProgram(scratch, 'nvidia-smi', `echo "0, GPU-a, 16000, 0, 580.65, ${capability}, Card"`);
+      return (await ensureTorch({ gpu: true })).libraryFolder;
+    };
+    expect([await folderOn('12.0'), await folderOn('7.0'), await folderOn('12.0')]).toEqual([
+      expect.stringContaining('-cu130'),
+      join(own, 'lib'),
+      expect.stringContaining('-cu130'),
+    ]);
   });
 
   test('a damaged wheel is an error, and is not kept for the next attempt', async () => {
