@@ -18,12 +18,20 @@ export function isNewEnough(version) {
 }
 
 /**
+ * As in `core/paths.ts`, which an old Node cannot import.
+ * @param {...string} parts
+ * @returns {string}
+ */
+export function cachePath(...parts) {
+  return resolve(process.env.SPANLAB_CACHE || envPaths('spanlab', { suffix: '' }).cache, ...parts);
+}
+
+/**
  * The path of a Node in the user's cache, which is installed on first use.
  * @returns {Promise<string>}
  */
 export async function ensureNode() {
-  const cache = process.env.SPANLAB_CACHE || envPaths('spanlab', { suffix: '' }).cache;
-  const home = resolve(cache, 'node', `${MAJOR}-${process.platform}-${process.arch}`);
+  const home = cachePath('node', `${MAJOR}-${process.platform}-${process.arch}`);
   if (!existsSync(join(home, EXECUTABLE))) {
     console.error(`Spanlab needs Node ${MAJOR}, and this is ${process.version}. Installing it in ${home}`);
     await installNode(home);

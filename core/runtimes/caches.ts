@@ -5,7 +5,7 @@ import { cachePath } from '../paths.ts';
 import { sizeOf } from '../runs/files.ts';
 
 /** What Spanlab may clear, since it fetches or computes it again when it is next needed. */
-export const CLEARABLE = ['tensorflow', 'torch', 'spacy', 'parses', 'datasets'] as const;
+export const CLEARABLE = ['tensorflow', 'torch', 'spacy', 'parses', 'datasets', 'code'] as const;
 export type CacheName = (typeof CLEARABLE)[number];
 
 export interface CacheUse {
@@ -21,9 +21,10 @@ const TITLES: Record<CacheName, string> = {
   spacy: 'spaCy',
   parses: 'Parsed sentences',
   datasets: 'Downloaded corpora',
+  code: "Spanlab's own code, compiled",
 };
 
-const isRuntime = (name: CacheName): boolean => name !== 'parses' && name !== 'datasets';
+const isRuntime = (name: CacheName): boolean => ['tensorflow', 'torch', 'spacy'].includes(name);
 
 export function cacheUse(): CacheUse[] {
   const own = CLEARABLE.map((name) => {

@@ -25,7 +25,7 @@ test('on a new machine with a card, status names the card and installs nothing',
   const { stdout } = await lab.start('runtime').ended;
   expect(stdout).toMatch(/gpu 0 +Tesla T4 +16 GB +driver 535.183, compute capability 7.5/);
   expect(stdout).toContain('auto takes torch on the GPU, to be installed by the first run');
-  expect(existsSync(cachePath())).toBe(false);
+  expect(existsSync(cachePath('runtimes'))).toBe(false);
 });
 
 test("the app hears an install's log and its cause of failure", async () => {
