@@ -98,8 +98,9 @@ function fingerprintOf(splits: PerSplit<Sentence[]>): string {
   const hash = createHash('sha256');
   for (const [split, sentences] of splitsOf(splits)) {
     hash.update(split);
-    for (const { tokens, entities, heads } of sentences) {
+    for (const { tokens, entities, heads, wordStarts } of sentences) {
       hash.update(JSON.stringify([tokens, entities.map(entityKey).sort(), heads]));
+      if (wordStarts) hash.update(JSON.stringify(wordStarts));
     }
   }
   return hash.digest('hex').slice(0, 16);

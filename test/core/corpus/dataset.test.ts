@@ -96,6 +96,12 @@ test('the fingerprint follows tokens, entities and splits, and not ids', () => {
   ]).not.toContain(base);
 });
 
+test('the fingerprint tells a word of two tokens from two words', () => {
+  const parsed = sentence('a', 'PER', { tokens: ['a', 'b'], heads: [-1, 0] });
+  const of = (one) => assemble({ train: [one], dev: [one] }).fingerprint;
+  expect(of({ ...parsed, wordStarts: [0] })).not.toBe(of(parsed));
+});
+
 test('shared sentences, and rare and missing types, are warned of', () => {
   const { warnings } = assemble({
     train: [...many(10), sentence('x', 'LOC')],
