@@ -1,4 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { addAbortListener } from 'node:events';
+import { flushCompileCache } from 'node:module';
 import { messageOf, UserError } from './errors.ts';
 import { entryPoint, nodeExecutable } from './paths.ts';
 import type { OnProgress, Progress } from './progress.ts';
@@ -46,7 +48,10 @@ export function serve(service: Service): void {
     const answer = (content: Answer): void => void process.send!(encode({ call, ...content }));
     turn = turn.then(async () => {
       try {
-        answer({ result: await service[method]!(input as never, (progress) => answer({ progress })) });
+        const result = await service[method]!(input as never, (progress) => answer({ progress }));
+        // Node would save its compiled code on exit, but a child is killed once it has answered.
+        flushCompileCache();
+        answer({ result });
       } catch (error) {
         answer({ error: messageOf(error), forUser: error instanceof UserError });
       }
@@ -98,28 +103,30 @@ export class Child<Methods extends Service> implements Disposable {
   }
 
   /** Aborting a call gives up on its answer. Only disposing of the child stops the work. */
-  call<Method extends keyof Methods & string>(
+  async call<Method extends keyof Methods & string>(
     method: Method,
     input: Parameters<Methods[Method]>[0],
     { onProgress, signal }: CallOptions = {},
   ): Promise<Awaited<ReturnType<Methods[Method]>>> {
+    signal?.throwIfAborted();
+    const { promise, resolve, reject } = Promise.withResolvers<Awaited<ReturnType<Methods[Method]>>>();
+    const settle = (answer: Answer): void => {
+      if ('progress' in answer) onProgress?.(answer.progress);
+      else if ('error' in answer) reject(new (answer.forUser ? UserError : Error)(answer.error));
+      else resolve(answer.result as never);
+    };
+    using _listener = signal && addAbortListener(signal, () => reject(signal.reason));
     const call = ++this.#lastCall;
-    return new Promise<Awaited<ReturnType<Methods[Method]>>>((resolve, reject) => {
-      signal?.throwIfAborted();
-      signal?.addEventListener('abort', () => reject(signal.reason), { once: true });
-      const settle = (answer: Answer): void => {
-        if ('progress' in answer) onProgress?.(answer.progress);
-        else if ('error' in answer) reject(new (answer.forUser ? UserError : Error)(answer.error));
-        else resolve(answer.result as never);
-      };
-      if (this.#ending) return settle(this.#ending);
+    try {
       this.#calls.set(call, settle);
       this.#holdParent();
-      this.#process.send(encode({ call, method, input }));
-    }).finally(() => {
+      if (this.#ending) settle(this.#ending);
+      else this.#process.send(encode({ call, method, input }));
+      return await promise;
+    } finally {
       this.#calls.delete(call);
       this.#holdParent();
-    });
+    }
   }
 
   /** An idle child does not keep its parent from ending. */

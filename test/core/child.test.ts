@@ -1,3 +1,4 @@
+import { getEventListeners } from 'node:events';
 import { expect, test } from 'vitest';
 import { Child } from '../../core/child.ts';
 import { UserError } from '../../core/errors.ts';
@@ -6,10 +7,12 @@ const start = () => new Child('core/store/dataset-worker', 'The work');
 
 test("a user's error stays one, and the child goes on", async () => {
   using child = start();
-  await expect(child.call('inspect', { path: 'no such file' } as never)).rejects.toThrow(
+  const { signal } = new AbortController();
+  await expect(child.call('inspect', { path: 'no such file' } as never, { signal })).rejects.toThrow(
     new UserError('no such file does not exist.'),
   );
   expect([child.alive, child.busy]).toEqual([true, false]);
+  expect(getEventListeners(signal, 'abort')).toEqual([]);
 });
 
 test('a call ends when it is aborted, and when its child dies', async () => {
