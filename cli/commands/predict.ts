@@ -50,7 +50,8 @@ export function define(predict: Command): void {
     .option('--threads <number>', 'CPU threads (default: every core)', wholeNumber);
   addReadOptions(predict).action(async (reference: string, input: string, flags, command: Command) => {
     const folder = await findModel(reference, command);
-    if (input !== STANDARD_INPUT) await statOf(input);
+    const kind = input === STANDARD_INPUT ? undefined : await statOf(input);
+    const live = !kind?.isFile() && !kind?.isDirectory();
     const { engine = engineOf(folder), device, threads, text, layout } = flags;
     using model = await Model.load(folder, { engine, device, threads, onProgress: showProgress });
     if (input === STANDARD_INPUT && process.stdin.isTTY) note('Type or paste text. Ctrl-D ends it.');
@@ -60,7 +61,7 @@ export function define(predict: Command): void {
       if (problem.severity === 'error' && ++errors <= SHOWN_PROBLEMS)
         note(`error: ${describeProblem(problem)}`);
     };
-    const batches = readInput(input, {
+    const groups = readInput(input, {
       ...readOptionsOf(flags),
       forPrediction: model.manifest.textStyle,
       text,
@@ -70,14 +71,13 @@ export function define(predict: Command): void {
 
     // Under --json the records stream just the same, as the items of one array.
     const { json } = command.optsWithGlobals();
-    let done = 0;
-    for await (const record of model.predictBatches(batches, { onProgress: showProgress })) {
-      await write(
-        json ? `${done > 0 ? ',' : '['}\n${JSON.stringify(record)}` : `${JSON.stringify(record)}\n`,
-      );
-      if (++done % 1000 === 0) showProgress({ task: 'Predicting', done, unit: 'sentences' });
+    let isFirst = true;
+    for await (const record of model.predictGroups(groups, { live, onProgress: showProgress })) {
+      const line = JSON.stringify(record);
+      await write(json ? `${isFirst ? '[' : ','}\n${line}` : `${line}\n`);
+      isFirst = false;
     }
-    if (json) await write(done > 0 ? '\n]\n' : '[]\n');
+    if (json) await write(isFirst ? '[]\n' : '\n]\n');
     if (errors > 0)
       throw new UserError(
         `The input has ${errors} ${errors > 1 ? 'errors' : 'error'}. All that could be read was predicted.`,

@@ -1,20 +1,29 @@
 import { statSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import type { CallOptions } from '../child.ts';
-import type { Sentence } from '../corpus/sentence.ts';
+import type { ScoredEntity, Sentence } from '../corpus/sentence.ts';
 import { sentenceOver } from '../corpus/text/passage.ts';
+import { splitStream } from '../corpus/text/splitter.ts';
 import { wordSplitter } from '../corpus/text/words.ts';
 import type { Inspection } from '../models/inspection.ts';
 import { ModelFolder } from '../models/model-folder.ts';
 import { Model, type TextOptions } from './model.ts';
-import type { PredictedSentence } from './record.ts';
+import { withPredictions, type PredictedSentence } from './record.ts';
 import { engineOf } from './run-model.ts';
+
+type Answers = LRUCache<string, ScoredEntity[]>;
 
 interface Loaded {
   model: Promise<Model>;
+  /** By a sentence's tokens. A text is sent again at each edit, and only what has changed needs the model. */
+  answers: Answers;
   /** Settles when the calls made so far have. */
   work: Promise<unknown>;
 }
+
+const REMEMBERED_SENTENCES = 5000;
+/** Few, so that progress shows and a text that is no longer wanted soon makes way. */
+const SENTENCES_A_CALL = 24;
 
 /** Two models, since case studies compare two runs. One that drops out first answers the calls that it has. */
 const loaded = new LRUCache<string, Loaded>({
@@ -29,29 +38,26 @@ const loaded = new LRUCache<string, Loaded>({
 async function withModel<Result>(
   folder: string,
   { onProgress }: CallOptions,
-  use: (model: Model) => Promise<Result>,
+  use: (model: Model, answers: Answers) => Promise<Result>,
 ): Promise<Result> {
   // A run that is still training replaces its weights.
   const key = `${statSync(new ModelFolder(folder).weights).mtimeMs} ${folder}`;
   if (!loaded.has(key)) {
     onProgress?.({ task: 'Loading the model' });
-    const model = Model.load(folder, { engine: engineOf(folder), device: 'cpu', onProgress });
-    loaded.set(key, { model, work: Promise.resolve() });
+    loaded.set(key, {
+      model: Model.load(folder, { engine: engineOf(folder), device: 'cpu', onProgress }),
+      answers: new LRUCache({ max: REMEMBERED_SENTENCES }),
+      work: Promise.resolve(),
+    });
   }
   const entry = loaded.get(key)!;
-  const result = entry.model.then(use);
+  const result = entry.model.then((model) => use(model, entry.answers));
   entry.work = Promise.allSettled([entry.work, result]).then(() => {});
   try {
     return await result;
   } catch (error) {
-    if (
-      !(await entry.model.then(
-        ({ alive }) => alive,
-        () => false,
-      )) &&
-      loaded.peek(key) === entry
-    )
-      loaded.delete(key);
+    const model = await entry.model.catch(() => undefined);
+    if (!model?.alive && loaded.peek(key) === entry) loaded.delete(key);
     throw error;
   }
 }
@@ -60,9 +66,24 @@ async function withModel<Result>(
 export function predictText(
   folder: string,
   text: string,
-  options: TextOptions = {},
+  { layout, ...options }: TextOptions = {},
 ): Promise<PredictedSentence[]> {
-  return withModel(folder, options, (model) => model.predict(text, options));
+  const keyOf = ({ tokens }: Sentence): string => JSON.stringify(tokens);
+  return withModel(folder, options, async (model, answers) => {
+    const sentences = (await Array.fromAsync(splitStream([text], model.manifest.textStyle, layout))).flat();
+    const found = new Map(sentences.map(keyOf).map((key) => [key, answers.get(key)]));
+    const unseen = sentences
+      .filter((sentence) => !found.get(keyOf(sentence)))
+      .toSorted((a, b) => a.tokens.length - b.tokens.length);
+    for (let done = 0; done < unseen.length; done += SENTENCES_A_CALL) {
+      if (done > 0)
+        options.onProgress?.({ task: 'Predicting', done, total: unseen.length, unit: 'sentences' });
+      const batch = unseen.slice(done, done + SENTENCES_A_CALL).map(({ tokens }) => ({ tokens }));
+      for (const record of await model.predictSentences(batch, options))
+        for (const store of [found, answers]) store.set(keyOf(record), record.entities);
+    }
+    return sentences.map((sentence) => withPredictions(sentence, found.get(keyOf(sentence))!));
+  });
 }
 
 /** What a model computes for one sentence. Typed text is cut into words, and is one sentence whatever it holds. */

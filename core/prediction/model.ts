@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Child, type CallOptions } from '../child.ts';
-import type { Config } from '../config/schema.ts';
+import { configSchema, type Config } from '../config/schema.ts';
+import { parseWith } from '../config/validate.ts';
 import { LIMITS } from '../corpus/limits.ts';
 import type { Sentence } from '../corpus/sentence.ts';
 import type { Layout } from '../corpus/text/sentence-ends.ts';
@@ -8,10 +9,13 @@ import { splitStream } from '../corpus/text/splitter.ts';
 import { UserError } from '../errors.ts';
 import type { Inspection } from '../models/inspection.ts';
 import { ModelFolder, type ModelManifest } from '../models/model-folder.ts';
+import { inBatches } from './batches.ts';
 import { withPredictions, type PredictedSentence } from './record.ts';
 import type { PredictionService } from './worker.ts';
 
 export type ComputeOptions = Partial<Pick<Config, 'engine' | 'device' | 'threads'>>;
+
+const computeSchema = configSchema.pick({ engine: true, device: true, threads: true });
 
 export interface TextOptions extends CallOptions {
   /** What a line break means. `lines`: each line is one sentence. `wrapped`: nothing, unless the line is blank. */
@@ -35,9 +39,10 @@ export class Model implements Disposable {
     folder: string,
     { onProgress, signal, ...options }: ComputeOptions & CallOptions = {},
   ): Promise<Model> {
+    const compute = parseWith(computeSchema, options, 'The options object');
     const model = new Model(new ModelFolder(folder).readManifest());
     try {
-      await model.#worker.call('load', { ...options, folder: resolve(folder) }, { onProgress, signal });
+      await model.#worker.call('load', { ...compute, folder: resolve(folder) }, { onProgress, signal });
       return model;
     } catch (error) {
       model.dispose();
@@ -65,7 +70,8 @@ export class Model implements Disposable {
     chunks: AsyncIterable<string> | Iterable<string>,
     options: TextOptions = {},
   ): AsyncGenerator<PredictedSentence> {
-    return this.predictBatches(splitStream(chunks, this.manifest.textStyle, options.layout), options);
+    const groups = splitStream(chunks, this.manifest.textStyle, options.layout);
+    return this.predictGroups(groups, { ...options, live: Symbol.asyncIterator in Object(chunks) });
   }
 
   /** For sentences that are already in tokens. They keep their other fields, and their entities are replaced. */
@@ -74,22 +80,23 @@ export class Model implements Disposable {
     options?: CallOptions,
   ): Promise<PredictedSentence[]> {
     return Array.fromAsync(
-      this.predictBatches([sentences.map((sentence) => ({ ...sentence, entities: [] }))], options),
+      this.predictGroups([sentences.map((sentence) => ({ ...sentence, entities: [] }))], options),
     );
   }
 
-  async *predictBatches(
-    batches: AsyncIterable<Sentence[]> | Iterable<Sentence[]>,
-    options?: CallOptions,
+  /** For sentences that come in groups of any size. A `live` source is answered whenever it pauses. */
+  async *predictGroups(
+    groups: AsyncIterable<Sentence[]> | Iterable<Sentence[]>,
+    { live, signal, onProgress }: CallOptions & { live?: boolean } = {},
   ): AsyncGenerator<PredictedSentence> {
-    for await (const sentences of batches) {
-      for (let first = 0; first < sentences.length; first += BATCH_SENTENCES) {
-        const batch = sentences.slice(first, first + BATCH_SENTENCES);
-        const filled = batch.filter(({ tokens }) => tokens.length > 0).map(forModel);
-        const found = (await this.#worker.call('predict', filled, options)).values();
-        for (const sentence of batch)
-          yield withPredictions(sentence, sentence.tokens.length > 0 ? found.next().value! : []);
-      }
+    let done = 0;
+    for await (const batch of inBatches(groups, BATCH_SENTENCES, { live })) {
+      const filled = batch.filter(({ tokens }) => tokens.length > 0).map(forModel);
+      const found = (await this.#worker.call('predict', filled, { signal, onProgress })).values();
+      for (const sentence of batch)
+        yield withPredictions(sentence, sentence.tokens.length > 0 ? found.next().value! : []);
+      done += batch.length;
+      if (batch.length === BATCH_SENTENCES) onProgress?.({ task: 'Predicting', done, unit: 'sentences' });
     }
   }
 

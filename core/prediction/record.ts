@@ -18,7 +18,8 @@ export interface PredictedSentence extends Sentence {
 }
 
 function offsetsOf({ text, tokens, offsets }: Sentence): Sentence['offsets'] {
-  if (offsets || text === undefined) return offsets;
+  if (text === undefined) return undefined;
+  if (offsets) return offsets;
   const found = findTokens(text, tokens);
   return found && sentenceOver(text, found, [0, text.length]).offsets;
 }

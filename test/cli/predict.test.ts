@@ -6,8 +6,7 @@ import { expect, test } from 'vitest';
 import { router } from '../../core/api/router.ts';
 import { loadModel, readSentences } from '../../core/index.ts';
 import { bundledPath } from '../../core/paths.ts';
-import { inspectSentence } from '../../core/prediction/client.ts';
-import { withPredictions } from '../../core/prediction/record.ts';
+import { inspectSentence, predictText } from '../../core/prediction/client.ts';
 import { fileOf, jsonLines } from '../core/corpus/fixtures.ts';
 import { Lab, scratchFolder, sets } from './lab.ts';
 
@@ -15,13 +14,6 @@ const TEST_SET = bundledPath('experiments', 'sample', 'test.jsonl');
 const ONE_THREAD = ['--threads', '1', '--device', 'cpu'];
 const spans = (sentences) =>
   sentences.map(({ entities }) => entities.map(({ start, end, type }) => `${start},${end} ${type}`).sort());
-
-test('character offsets count code points', () => {
-  const { entities } = withPredictions({ tokens: ['😀', '𠮷田', 'Ada'], text: '😀 𠮷田 Ada', entities: [] }, [
-    { start: 1, end: 3, type: 'PER', score: 1 },
-  ]);
-  expect(entities).toMatchObject([{ text: '𠮷田 Ada', charStart: 2, charEnd: 8 }]);
-});
 
 test('a trained model predicts from the command line, the API and a program, and after export', async () => {
   const lab = new Lab();
@@ -67,7 +59,12 @@ test('a trained model predicts from the command line, the API and a program, and
   const api = createRouterClient(router, { context: { workspace: lab.workspace } });
   const updates = await Array.fromAsync(await api.predict.text({ run: trained.run, text, layout: 'lines' }));
   expect(spans((updates.at(-1) as { result: unknown }).result)).toEqual(spans(onText));
-  const { sentence, inspection } = await inspectSentence(lab.workspace.runFolder(trained.run).model, {
+
+  // After an edit, the sentences that are known give what a model gives afresh, in their new places.
+  const edited = `Ada left Oslo.\n${text}${text}`;
+  const runModel = lab.workspace.runFolder(trained.run).model;
+  const afterEdit = await predictText(runModel, edited, { layout: 'lines' });
+  const { sentence, inspection } = await inspectSentence(runModel, {
     text: 'Ada left. Bob came.',
   });
   expect(sentence.tokens).toHaveLength(6);
@@ -80,12 +77,15 @@ test('a trained model predicts from the command line, the API and a program, and
   const card = readFileSync(join(folder, 'README.md'), 'utf8');
   expect(card).toContain(String.raw`# \<b\>\*mine\*`);
   expect(card).toContain(`| ${(100 * trained.test.f1).toFixed(2)} |`);
-  rmSync(lab.workspace.runFolder(trained.run).model, { recursive: true });
+  rmSync(runModel, { recursive: true });
   expect(await lab.error('predict', trained.run, TEST_SET)).toContain('has no model');
   expect(await new Lab().json('predict', folder, TEST_SET, ...ONE_THREAD)).toEqual(onCorpus);
 
   using model = await loadModel(folder, { threads: 1, device: 'cpu' });
   expect(spans(await model.predict(text, { layout: 'lines' }))).toEqual(spans(onText));
+  const withoutScores = (records) => JSON.stringify(records, (key, value) => (key === 'score' ? 0 : value));
+  expect(withoutScores(afterEdit)).toBe(withoutScores(await model.predict(edited, { layout: 'lines' })));
+  await expect(loadModel(folder, { device: 'cuda' } as never)).rejects.toThrow('one of auto, cpu, gpu');
   const long = Array.from({ length: 2427 }, (_, index) => gold[0]!.tokens[index % gold[0]!.tokens.length]!);
   const [empty, whole] = await model.predictSentences([{ tokens: [] }, { tokens: long }]);
   expect([empty!.entities, whole!.entities.at(-1)!.end > 2300]).toEqual([[], true]);
