@@ -4,7 +4,7 @@ import { nameOf } from '../core/evaluation/evaluation.ts';
 import { FACETS } from '../core/evaluation/facets.ts';
 import type { ShownSentence } from '../core/evaluation/findings.ts';
 import { METRICS } from '../core/evaluation/scores.ts';
-import { FACET_NAMES, KIND_NAMES, perRun } from '../core/evaluation/words.ts';
+import { bucketFigure, FACET_NAMES, KIND_NAMES, perRun } from '../core/evaluation/words.ts';
 import { formatScore, plainText } from '../core/format.ts';
 import { table } from './output.ts';
 
@@ -16,7 +16,7 @@ function bucketTable({ facets, runs }: Breakdown): string {
       index === 0 ? FACET_NAMES[facet] : '',
       bucket.name,
       perRun(bucket.gold.total, runs),
-      ...METRICS.map((metric) => formatScore(bucket[metric])),
+      ...METRICS.map((metric) => bucketFigure(bucket, metric, 2)),
     ]),
   );
   return table(['By', '', 'Gold', 'Precision', 'Recall', 'F1'], rows);

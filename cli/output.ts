@@ -13,7 +13,7 @@ export function table(header: string[], rows: (string | number)[][]): string {
   const lines = [header, ...rows].map((row) => row.map((cell) => plainText(String(cell))));
   const columns = header.map((_, column) => ({
     width: lines.reduce((width, line) => Math.max(width, line[column]?.length ?? 0), 0),
-    figures: lines.slice(1).every((line) => /^[-+\d.,/% ]*$/.test(line[column] ?? '')),
+    figures: lines.slice(1).every((line) => /^[-–+\d.,/% ]*$/.test(line[column] ?? '')),
   }));
   const pad = (cell: string, column: number): string =>
     columns[column]!.figures ? cell.padStart(columns[column]!.width) : cell.padEnd(columns[column]!.width);

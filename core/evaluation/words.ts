@@ -1,5 +1,7 @@
+import type { Bucket } from './breakdown.ts';
 import type { Facet } from './facets.ts';
 import { type Kind, KINDS } from './matching.ts';
+import type { Metric } from './scores.ts';
 
 export const ERROR_KINDS = KINDS.filter((kind) => kind !== 'correct');
 
@@ -26,4 +28,10 @@ export const FACET_NAMES: Record<Facet, string> = {
 export function perRun(count: number, runs: number): string {
   const digits = runs > 1 && count / runs < 100 ? 1 : 0;
   return (count / runs).toLocaleString('en', { maximumFractionDigits: digits });
+}
+
+/** A bucket's measure in percent, or a dash where it has nothing to count: 0 would read as a failure. */
+export function bucketFigure(bucket: Bucket, metric: Metric, digits: number): string {
+  const { total } = bucket[metric === 'precision' ? 'predicted' : 'gold'];
+  return total > 0 ? (100 * bucket[metric]).toFixed(digits) : '–';
 }

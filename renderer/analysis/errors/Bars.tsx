@@ -4,7 +4,13 @@ import type { Facet } from '../../../core/evaluation/facets.ts';
 import type { Filter } from '../../../core/evaluation/findings.ts';
 import { KINDS } from '../../../core/evaluation/matching.ts';
 import { METRICS, ratio } from '../../../core/evaluation/scores.ts';
-import { ERROR_KINDS, FACET_NAMES, KIND_NAMES, perRun } from '../../../core/evaluation/words.ts';
+import {
+  bucketFigure,
+  ERROR_KINDS,
+  FACET_NAMES,
+  KIND_NAMES,
+  perRun,
+} from '../../../core/evaluation/words.ts';
 import { useWidth } from '../../components/use-width.ts';
 import { Figure } from '../../figures/Figure.tsx';
 import { seriesColor } from '../../theme/palette.ts';
@@ -89,8 +95,6 @@ function Bars({ columns, bars }: { columns: string[]; bars: Bar[] }): ReactEleme
   );
 }
 
-const percent = (fraction: number): string => (100 * fraction).toFixed(1);
-
 export function KindBars({ breakdown: { kinds, runs } }: { breakdown: Breakdown }): ReactElement {
   const counts = ERROR_KINDS.map((kind) => kinds[kind]);
   const errors = counts.reduce((a, b) => a + b);
@@ -127,7 +131,10 @@ export function FacetBars({
     name: bucket.name,
     color: facet === 'type' ? typeColor(bucket.name) : seriesColor(0),
     length: bucket.f1,
-    figures: [...[bucket.f1, bucket.precision, bucket.recall].map(percent), perRun(bucket.gold.total, runs)],
+    figures: [
+      ...(['f1', 'precision', 'recall'] as const).map((metric) => bucketFigure(bucket, metric, 1)),
+      perRun(bucket.gold.total, runs),
+    ],
     filter: { kinds: ERROR_KINDS, bucket: { facet, name: bucket.name } },
   }));
   return (

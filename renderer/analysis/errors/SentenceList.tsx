@@ -1,24 +1,14 @@
-import {
-  Checkbox,
-  Chip,
-  Group,
-  Pagination,
-  Paper,
-  Pill,
-  Select,
-  Stack,
-  Text,
-  TextInput,
-} from '@mantine/core';
-import { useDebouncedCallback } from '@mantine/hooks';
+import { Checkbox, Chip, Group, Pagination, Paper, Pill, Select, Stack, Text } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
-import { Search, SearchX } from 'lucide-react';
+import { SearchX } from 'lucide-react';
 import { type ReactElement, type ReactNode, useDeferredValue, useState } from 'react';
 import type { Filter, Order, ShownSentence } from '../../../core/evaluation/findings.ts';
 import { KINDS } from '../../../core/evaluation/matching.ts';
 import { ERROR_KINDS, FACET_NAMES, KIND_NAMES } from '../../../core/evaluation/words.ts';
 import type { ScoredSplit } from '../../../core/store/predictions.ts';
 import { orpc } from '../../api/client.ts';
+import { SearchInput } from '../../components/SearchInput.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { useUrlState } from '../../components/use-url-state.ts';
 import { plural } from '../../format.ts';
@@ -48,32 +38,6 @@ function conditionsOf({ bucket, goldType, predictedType, minScore }: Filter): [k
   return Object.entries(conditions).filter(([, text]) => text) as [keyof Filter, string][];
 }
 
-function SearchInput(): ReactElement {
-  const { filter, refine } = useFilter();
-  const [typed, setTyped] = useState<string>();
-  const commit = useDebouncedCallback((search: string) => refine({ search: search || undefined }), 150);
-  return (
-    <TextInput
-      type="search"
-      size="xs"
-      flex={1}
-      aria-label="Search the sentences"
-      placeholder="Search the sentences"
-      maxLength={1000}
-      leftSection={<Search size={14} />}
-      value={typed ?? filter.search ?? ''}
-      onChange={({ target: { value } }) => {
-        setTyped(value);
-        commit(value);
-      }}
-      onBlur={() => {
-        commit.flush();
-        setTyped(undefined);
-      }}
-    />
-  );
-}
-
 interface ListProps {
   split: ScoredSplit;
   subject: Choice;
@@ -97,7 +61,9 @@ export function SentenceList({ children, ...sides }: ListProps): ReactElement {
   const systems = sides.subject.value.split(',');
   const several = systems.length > 1;
   const kinds = sides.rival ? ERROR_KINDS : [...KINDS];
-  const asked = { systems, split: sides.split, fixedBy: sides.rival?.value.split(','), order, filter };
+  const [search] = useDebouncedValue(filter.search, 150);
+  const fixedBy = sides.rival?.value.split(',');
+  const asked = { systems, split: sides.split, fixedBy, order, filter: { ...filter, search } };
 
   // The page number holds only for the question that it was chosen under.
   const question = JSON.stringify(asked);
@@ -112,7 +78,14 @@ export function SentenceList({ children, ...sides }: ListProps): ReactElement {
       <Stack gap="xs" p="sm" px="md" className={classes.bar}>
         {children}
         <Group gap="xs" wrap="nowrap">
-          <SearchInput />
+          <SearchInput
+            label="Search the sentences"
+            size="xs"
+            flex={1}
+            maxLength={1000}
+            value={filter.search ?? ''}
+            onChange={(typed) => refine({ search: typed || undefined })}
+          />
           {(several || filter.shared) && (
             <Checkbox
               size="xs"

@@ -38,20 +38,20 @@ export function useChoices(): Map<string, Choice> | undefined {
           splits: splitsOf(dataset.hasTest),
         })),
     );
+    const finished = runs.filter(({ status }) => status === 'finished');
+    const namesakes = Map.groupBy(finished, ({ name }) => name);
     const choices: Choice[] = [
       ...variants,
       ...imports.map(({ id, name, dataset, split }) => ({
         ...{ value: id, label: name, splits: [split], imported: true },
         group: `Imported for ${dataset}`,
       })),
-      ...runs
-        .filter(({ status }) => status === 'finished')
-        .map(({ id, name, dataset, test }) => ({
-          value: id,
-          label: name,
-          group: `Runs on ${dataset.name}`,
-          splits: splitsOf(test !== null),
-        })),
+      ...finished.map(({ id, name, dataset, test }) => ({
+        value: id,
+        label: namesakes.get(name)!.length > 1 ? `${name} (${id})` : name,
+        group: `Runs on ${dataset.name}`,
+        splits: splitsOf(test !== null),
+      })),
     ];
     return new Map(choices.map((choice) => [choice.value, choice]));
   }, [runs, studies, imports]);

@@ -3,7 +3,6 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { Download, Play } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-
 import { stringify } from 'yaml';
 import type { Config } from '../../../core/config/schema.ts';
 import { MIN_SEEDS } from '../../../core/evaluation/significance.ts';

@@ -79,7 +79,7 @@ function valueOf({ path, text }: Change): unknown {
   }
 }
 
-function settingsOf(changes: readonly Change[]): Record<string, unknown> {
+function valuesOf(changes: readonly Change[]): Record<string, unknown> {
   return Object.fromEntries(
     changes.filter(({ path, text }) => path && text).map((change) => [change.path, valueOf(change)]),
   );
@@ -99,11 +99,11 @@ export function gapIn({ mode, sweep, variants, shared }: Draft): string | undefi
 /** The draft as a study file would have it. */
 export function definitionOf(draft: Draft, base: string | Config): Record<string, unknown> {
   const { name, description, dataset, shared, mode, variants, sweep, seeds, baseline, published } = draft;
-  const set = { ...(dataset && { dataset }), ...settingsOf(shared) };
+  const set = { ...(dataset && { dataset }), ...valuesOf(shared) };
   const varied =
     mode === 'sweep'
       ? { sweep: { ...sweep, values: sweep.values.map((text) => valueOf({ path: sweep.setting, text })) } }
-      : { variants: variants.map((variant) => ({ name: variant.name, set: settingsOf(variant.changes) })) };
+      : { variants: variants.map((variant) => ({ name: variant.name, set: valuesOf(variant.changes) })) };
   return {
     name,
     ...(description && { description }),
