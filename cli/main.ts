@@ -1,40 +1,7 @@
-import { Command } from 'commander';
 import { UserError } from '../core/errors.ts';
 import { explainStorageFault } from '../core/store/file-system.ts';
-import { VERSION } from '../core/version.ts';
+import { program } from './program.ts';
 import { clearProgress, note } from './progress.ts';
-
-/** A command's file adds the arguments, options and action to the command that it is given. */
-type CommandFile = { define(command: Command): void };
-
-/** Only the file of the command that runs is loaded, so that quick commands start quickly. */
-const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandFile>]> = {
-  open: ['Open the desktop app', () => import('./commands/open.ts')],
-  serve: ['Serve the same interface to a browser', () => import('./commands/serve.ts')],
-  data: ['Inspect, import, download and export datasets', () => import('./commands/data.ts')],
-  predict: ['Find entities in raw text or a corpus', () => import('./commands/predict.ts')],
-  export: ["Write a run's model into a self-contained folder", () => import('./commands/export.ts')],
-  score: ['Score predictions against a gold corpus', () => import('./commands/score.ts')],
-  train: ['Train a model from a preset or a config file', () => import('./commands/train.ts')],
-  resume: ['Continue a run from its last checkpoint', () => import('./commands/resume.ts')],
-  runs: ['List, inspect, stop, delete, export and import runs', () => import('./commands/runs.ts')],
-  slurm: ['Show or change how runs are sent to Slurm', () => import('./commands/slurm.ts')],
-  presets: ['List the presets, or print one as a config file', () => import('./commands/presets.ts')],
-  study: ['Run variants with several seeds, and compare them', () => import('./commands/study.ts')],
-  report: ["Print a study's tables as Markdown, CSV or LaTeX", () => import('./commands/report.ts')],
-  errors: ['Break down the errors of a run or a variant', () => import('./commands/errors.ts')],
-  runtime: ['Show or install TensorFlow, libtorch and spaCy', () => import('./commands/runtime.ts')],
-};
-
-const program = new Command('spanlab')
-  .description('A workbench for nested named-entity recognition. Without a command, it opens the app.')
-  .version(VERSION)
-  .option('--workspace <folder>', 'the workspace (default: SPANLAB_HOME, or one in your home folder)')
-  .option('--json', 'print the result as one JSON value')
-  .configureHelp({ showGlobalOptions: true })
-  .helpCommand(false)
-  .hook('preSubcommand', async (_, command) => (await COMMANDS[command.name()]![1]()).define(command));
-for (const [name, [summary]] of Object.entries(COMMANDS)) program.command(name).description(summary);
 
 /** No command means `open`, and `help train` means `train --help`. */
 function spellOut(args: string[]): string[] {

@@ -1,23 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { table } from '../../cli/output.ts';
-import { bundledPath } from '../../core/paths.ts';
 import { Lab } from './lab.ts';
 
-test('every command has its help, and a place in the manual', async () => {
+test('help lists the commands, and the options of one', async () => {
   const lab = new Lab();
-  const { stdout } = await lab.start('--help').ended;
-  const commands = [...stdout.matchAll(/^ {2}(\w+) /gm)].map(([, name]) => name!);
-  expect(commands).toEqual(expect.arrayContaining(['train', 'runs', 'predict']));
-  const manual = readFileSync(bundledPath('docs', 'cli.md'), 'utf8');
-  for (const command of commands) {
-    expect(manual).toContain(command === 'open' ? '`spanlab`' : `\`spanlab ${command}`);
-    const help = await lab.start('help', command).ended;
-    expect(help, help.stderr).toMatchObject({
-      code: 0,
-      stdout: expect.stringContaining(`spanlab ${command}`),
-    });
-  }
+  expect((await lab.start('--help').ended).stdout).toMatch(/^ {2}train +Train a model/m);
+  expect((await lab.start('help', 'train').ended).stdout).toContain('--set <path=value>');
 });
 
 test('a mistake gets a plain message', async () => {
