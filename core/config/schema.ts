@@ -128,9 +128,11 @@ export const configSchema = z.strictObject({
     .default('auto')
     .describe('`auto` takes a GPU where there is one. `gpu` never falls back to the CPU.'),
   precision: z
-    .enum(['auto', 'fp32'])
+    .enum(['auto', 'fp32', 'bf16'])
     .default('auto')
-    .describe('`auto` computes in bf16 on cards that have it, and keeps fp32 weights.'),
+    .describe(
+      'Weights stay in fp32. `auto` computes in bf16 on cards that have it. `bf16` does so on a CPU too, which is faster only with AVX-512 BF16 or AMX.',
+    ),
   threads: z.int().min(0).default(0).describe('CPU threads. 0 uses every core.'),
   dataset: z
     .union([z.string().min(1), datasetFiles])

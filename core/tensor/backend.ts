@@ -1,3 +1,4 @@
+import type { Config } from '../config/schema.ts';
 import { UserError } from '../errors.ts';
 import type { EngineReport } from '../training/events.ts';
 import type { Shape, Tensor } from './tensor.ts';
@@ -130,7 +131,7 @@ export interface WeightStore {
 
 export interface BackendOptions {
   device: 'cpu' | 'gpu';
-  precision: 'auto' | 'fp32';
+  precision: Config['precision'];
   threads: number;
 }
 

@@ -5,7 +5,7 @@ import type { OnProgress } from '../progress.ts';
 import type { EngineReport } from '../training/events.ts';
 import { backend, setBackend, type Backend, type BackendOptions } from './backend.ts';
 import { hasGpu, listCards, type Card } from './install/cards.ts';
-import { ENGINE_PREFERENCE } from './preference.ts';
+import { ENGINE_PREFERENCE, engineFor } from './preference.ts';
 import { scope } from './tensor.ts';
 
 export interface EngineOptions extends Partial<Pick<Config, 'engine' | 'device' | 'precision' | 'threads'>> {
@@ -44,16 +44,17 @@ export async function startEngine(options: EngineOptions = {}): Promise<EngineRe
     throw error;
   });
   const report = await started;
-  const { engine = 'auto', device = 'auto' } = options;
-  if (![report.engine, 'auto'].includes(engine) || ![report.device, 'auto'].includes(device))
+  const choices = ['engine', 'device', 'precision'] as const;
+  if (choices.some((choice) => ![undefined, 'auto', report[choice]].includes(options[choice])))
     throw new UserError(
-      `This process already uses ${report.engine} on the ${report.device}, and cannot change.`,
+      `This process already uses ${report.engine} on the ${report.device} in ${report.precision}, and cannot change.`,
     );
   return report;
 }
 
 async function chooseEngine(options: EngineOptions): Promise<EngineReport> {
-  const { engine = 'auto', device = 'auto', precision = 'auto', onProgress, onNotice } = options;
+  const { device = 'auto', precision = 'auto', onProgress, onNotice } = options;
+  const engine = engineFor(options);
   if (device === 'gpu' && !(await hasGpu()))
     throw new UserError(
       'The run asks for a GPU, but none is visible. Check `nvidia-smi` and CUDA_VISIBLE_DEVICES, or set device=cpu.',

@@ -1,8 +1,10 @@
+import { UserError } from '../../../errors.ts';
 import type { Backend, BackendOptions } from '../../backend.ts';
 import type { Tensor } from '../../tensor.ts';
 import type { Card } from '../../install/cards.ts';
 import { describeDevice } from '../device.ts';
 import { torchArithmetic } from './arithmetic.ts';
+import { keepFreedMemory } from './heap.ts';
 import { cudaKernels, fusedKernels } from './kernels.ts';
 import { Libtorch, type DeviceType } from './library.ts';
 import { torchMemory } from './memory.ts';
@@ -18,10 +20,13 @@ export function torchBackend(
   card?: Card,
 ): Backend {
   const deviceType: DeviceType = device === 'cpu' ? 'cpu' : process.platform === 'darwin' ? 'mps' : 'cuda';
-  const bf16 =
-    deviceType === 'cuda' && precision === 'auto' && (card?.computeCapability ?? 0) >= BF16_CAPABILITY;
+  const cardHasBf16 = (card?.computeCapability ?? 0) >= BF16_CAPABILITY;
+  if (precision === 'bf16' && device === 'gpu' && !cardHasBf16)
+    throw new UserError(`The ${card?.name ?? 'GPU'} has no bf16. Set precision=auto.`);
+  const bf16 = precision === 'auto' ? cardHasBf16 : precision === 'bf16';
   // libtorch reads this as it loads. Beside a card, the host only copies small arrays, which threads would slow.
   process.env.OMP_NUM_THREADS = process.env.MKL_NUM_THREADS = String(deviceType === 'cpu' ? threads : 1);
+  if (deviceType === 'cpu') keepFreedMemory();
   const torch = new Libtorch(libraryFolder, deviceType);
   torch.entry('aoti_torch_grad_mode_set_enabled', 'bool')(false);
   const memory = torchMemory(torch, bf16);
