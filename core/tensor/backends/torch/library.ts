@@ -1,3 +1,4 @@
+import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import koffi, { type LibraryHandle } from 'koffi';
 import { OutOfMemory } from '../../backend.ts';
@@ -32,6 +33,20 @@ function libraryFile(folder: string, name: string): string {
   return join(folder, files[process.platform] ?? `lib${name}.so`);
 }
 
+/** koffi unloads a library that nothing refers to. */
+const preloaded: LibraryHandle[] = [];
+
+/**
+ * Registers the CUDA kernels with the dispatcher. As in PyTorch's own start, the wheels' nvJitLink and NVRTC come first:
+ * cuSPARSE and cuDNN would take those of an older CUDA on `LD_LIBRARY_PATH`, and fail.
+ */
+export function loadCuda(folder: string): LibraryHandle {
+  const nvidia = join(folder, '..', '..', 'nvidia');
+  for (const file of globSync('*/lib/lib{nvJitLink,nvrtc,nvrtc-builtins}.so.*', { cwd: nvidia }))
+    preloaded.push(koffi.load(join(nvidia, file)));
+  return koffi.load(libraryFile(folder, 'torch_cuda'));
+}
+
 /** libtorch, through its stable C interface. */
 export class Libtorch {
   readonly deviceType: DeviceType;
@@ -51,8 +66,7 @@ export class Libtorch {
   constructor(folder: string, deviceType: DeviceType) {
     this.deviceType = deviceType;
     this.#library = koffi.load(libraryFile(folder, 'torch_cpu'));
-    // Loading this registers the CUDA kernels with the dispatcher.
-    if (deviceType === 'cuda') this.#cudaLibrary = koffi.load(libraryFile(folder, 'torch_cuda'));
+    if (deviceType === 'cuda') this.#cudaLibrary = loadCuda(folder);
     this.#entries = {
       dispatch: this.entry('torch_call_dispatcher', 'str', 'str', 'uint64', 'uint64'),
       share: this.entry('aoti_torch_new_tensor_handle', 'uint64', 'uint64'),
