@@ -1,7 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-
 import { delimiter, join } from 'node:path';
 import { _electron, type ElectronApplication } from '@playwright/test';
 import { electronExecutable } from '../cli/commands/open.ts';

@@ -20,6 +20,16 @@ function checkLimits({ tokens, entities }: Sentence, name: () => string): void {
   }
 }
 
+export function bytesIn(texts: string[]): number {
+  return texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
+}
+
+export function tooMuchText(path: string): UserError {
+  return new UserError(
+    `${path} holds more than ${LIMITS.textBytes / 1e6} MB of text, the most that Spanlab cuts into tokens at once.`,
+  );
+}
+
 /** What holds for every format: no empty sentence, no entity twice, entities in order, one spelling of a type, and nothing past a limit. */
 export function checkSentences(sentences: Sentence[], { path, log }: CorpusFile): Sentence[] {
   return sentences.filter((sentence, index) => {

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { UserError } from '../errors.ts';
 import { Random } from '../random.ts';
-import { lookalikeWarnings } from './checks.ts';
+import { bytesIn, lookalikeWarnings } from './checks.ts';
 import { LIMITS } from './limits.ts';
 import type { FormatName } from './options.ts';
 import type { Problem } from './problems.ts';
 import { entityKey, SPLITS, type Sentence, type Split } from './sentence.ts';
+import { tooLarge } from './source.ts';
 import { statisticsOf, type Statistics } from './statistics.ts';
 
 /** Something for each split. Only the test split is optional. */
@@ -130,6 +131,14 @@ function typeWarnings(statistics: PerSplit<Statistics>): string[] {
   if (rare.length > 0)
     warnings.push(`Rare types, with under ${FEW_ENTITIES} entities in train: ${list(rare)}.`);
   return warnings;
+}
+
+/** A run reads its own copy of each split, as native records, which may be larger than the files were. */
+export function recordsFor(split: Split, sentences: Sentence[]): string[] {
+  const records = sentences.map((sentence) => JSON.stringify(sentence));
+  if (bytesIn(records) + records.length > LIMITS.bytes)
+    throw tooLarge(`In the native format, the ${split} set`);
+  return records;
 }
 
 /** Completes the splits that were read, and checks them against each other. */

@@ -1,7 +1,9 @@
 /** What Spanlab refuses to read. Each limit lies well above the public corpora. */
 export const LIMITS = {
-  /** Bytes in one corpus, after gunzipping. MSRA's training file has 14 million. */
+  /** Bytes in one corpus, after gunzipping, and in one split as native records. MSRA's training file has 14 million. */
   bytes: 400_000_000,
+  /** Bytes of text that comes without tokens. With its tokens and their offsets, it grows about sixfold. */
+  textBytes: 60_000_000,
   /** Tokens in a sentence. MSRA's longest has 2,427. */
   sentenceTokens: 10_000,
   /** Entities that cover one token. GENIA and LitBank have up to 4. */

@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, extname, join, relative } from 'node:path';
 import { UserError } from '../errors.ts';
 import { attachTrees } from '../syntax/attach.ts';
-import { checkSentences } from './checks.ts';
+import { bytesIn, checkSentences, tooMuchText } from './checks.ts';
 import { CorpusFile, type Format, type ReaderOptions } from './corpus-file.ts';
 import { aceDocuments, APF } from './formats/ace.ts';
 import { ANNOTATIONS } from './formats/brat.ts';
@@ -50,7 +50,7 @@ export function formatOf(file: CorpusFile): Format | undefined {
 function whyUnrecognised(file: CorpusFile): string {
   if (!/\S/.test(file.text)) return 'is empty';
   if (file.jsonFault) return `is not valid JSON: ${file.jsonFault}`;
-  if (file.isJson && !file.objects().some(Boolean)) return 'holds no records';
+  if (file.isJson) return 'holds no JSON objects with "tokens" or "text"';
   return 'is in no layout that Spanlab recognises. Columns need tabs, spaces or commas between them, and one of tags. --format names a layout';
 }
 
@@ -99,7 +99,7 @@ export async function readFiles(
   const parts: (Corpus & { path: string })[] = [];
   const unread: [path: string, cause: string][] = [];
   const kinds = new Set<string>();
-  let size = 0;
+  let [size, textSize] = [0, 0];
   for (const path of paths) {
     try {
       const file = new CorpusFile(await readSource(path, options.encoding), options);
@@ -108,7 +108,9 @@ export async function readFiles(
       const name = basename(path);
       if (format) {
         kinds.add(kindOf(path));
-        parts.push({ ...(await readOpenFile(file, format)), path });
+        const corpus = await readOpenFile(file, format);
+        parts.push({ ...corpus, path });
+        if ((textSize += bytesIn(corpus.sentences.map(({ text = '' }) => text))) > LIMITS.textBytes) break;
       } else if (/\S/.test(file.text) && !LABEL_FILE.test(name) && !MAYBE_BYSTANDER.test(name)) {
         unread.push([path, `The file ${whyUnrecognised(file)}.`]);
       }
@@ -118,6 +120,7 @@ export async function readFiles(
     }
   }
   if (size > LIMITS.bytes) throw tooLarge(folder);
+  if (textSize > LIMITS.textBytes) throw tooMuchText(folder);
 
   const problems = parts.flatMap((part) => part.problems);
   for (const [file, message] of unread)

@@ -1,6 +1,5 @@
 import { parseXml, XmlElement, XmlError } from '@rgrove/parse-xml';
 import { UserError } from '../errors.ts';
-
 import type { Source } from './source.ts';
 
 /** The root of an XML file. The parser loads no DTD and expands no declared entity, so a file can reach nothing. */

@@ -5,14 +5,13 @@ import { serve } from '../child.ts';
 import type { Config } from '../config/schema.ts';
 import { CATALOGUE, type FetchOptions } from '../corpus/catalogue/catalogue.ts';
 import { fetchEntry } from '../corpus/catalogue/fetch.ts';
-import { mapSplits, splitsOf, type DatasetSummary, type PerSplit } from '../corpus/dataset.ts';
+import { mapSplits, recordsFor, splitsOf, type DatasetSummary, type PerSplit } from '../corpus/dataset.ts';
 import { exportSplits, type ExportReport } from '../corpus/export.ts';
 import { inspectCorpus, readDataset } from '../corpus/import.ts';
 import type { ExportRequest, ImportRequest, ReadOptions } from '../corpus/options.ts';
 import { describeProblem } from '../corpus/problems.ts';
 import type { Sentence } from '../corpus/sentence.ts';
 import { UserError } from '../errors.ts';
-
 import type { OnProgress } from '../progress.ts';
 import {
   deleteDataset,
@@ -60,7 +59,7 @@ async function fetchDataset(
 
 async function loadFiles(files: ImportRequest, onProgress: OnProgress): Promise<Loaded> {
   const { splits, ...summary } = await readDataset(files, onProgress);
-  const records = mapSplits(splits, (sentences) => sentences.map((sentence) => JSON.stringify(sentence)));
+  const records = mapSplits(splits, (sentences, split) => recordsFor(split, sentences));
   const train = resolve(files.train);
   return { ...summary, name: `${basename(dirname(train))}/${basename(train)}`, records };
 }

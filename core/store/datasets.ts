@@ -1,4 +1,4 @@
-import { splitsOf, type Dataset, type DatasetSummary } from '../corpus/dataset.ts';
+import { recordsFor, splitsOf, type Dataset, type DatasetSummary } from '../corpus/dataset.ts';
 import { nestingOf } from '../corpus/nesting.ts';
 import { searchable } from '../corpus/searchable.ts';
 import type { Sentence, Split } from '../corpus/sentence.ts';
@@ -131,6 +131,7 @@ export function deleteDataset(store: DatasetStore, name: string): void {
 function insertSentences(store: DatasetStore, id: number, dataset: Dataset, onProgress?: OnProgress): void {
   const insert = store.db.prepare('INSERT INTO dataset_sentences VALUES (?, ?, ?, ?, ?, ?, ?)');
   for (const [split, sentences] of splitsOf(dataset.splits)) {
+    const records = recordsFor(split, sentences);
     for (let first = 0; first < sentences.length; first += BATCH_SENTENCES) {
       onProgress?.({ task: `Storing ${split}`, done: first, total: sentences.length, unit: 'sentences' });
       const rows = sentences
@@ -140,7 +141,7 @@ function insertSentences(store: DatasetStore, id: number, dataset: Dataset, onPr
           Number(nestingOf(sentence.entities).some(({ nested }) => nested)),
           ['', ...new Set(sentence.entities.map(({ type }) => type)), ''].join('\n'),
           searchable(sentence.tokens.join('')),
-          JSON.stringify(sentence),
+          records[first + index],
         ]);
       store.write('datasets', () => rows.forEach((row) => insert.run(id, split, ...row)));
     }

@@ -16,7 +16,6 @@ function mentionsOf(type: string, byText: unknown): Mention[] {
 /** CLUENER: `{text, label: {type: {words: [[start, end]]}}}`, in characters with inclusive ends. */
 export const cluener: Format = {
   name: 'cluener',
-
   recognises: (file) => file.objects().some(({ text, label }) => isText(text) && isObject(label)),
   read(file) {
     const drafts = file.readRecords((record, where) => {

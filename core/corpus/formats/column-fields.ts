@@ -67,5 +67,5 @@ export function fieldsOf(line: string, { delimiter, tabbed }: Dialect): string[]
 }
 
 export function isBlank(line: string, { delimiter }: Dialect): boolean {
-  return !/\S/.test(delimiter ? splitCells(line, delimiter).join('') : line);
+  return delimiter ? line.split(delimiter).every((cell) => /^("")?$/.test(cell.trim())) : !/\S/.test(line);
 }

@@ -14,11 +14,14 @@ export interface Roles extends Dialect {
   token: number;
   tags: number[];
   scheme: Scheme;
+  /** Whether the first column of tags has `O`, so that an empty cell in it is a slip. */
+  spellsOutside: boolean;
   /** Columns that hold tags which are not taken for entities. */
   passedOver: number[];
 }
 
 const SAMPLE_ROWS = 20_000;
+const SAMPLE_LINE_LENGTH = 2000;
 const MOST_BARE_TYPES = 200;
 const MOST_COLUMNS = 2 * LIMITS.nesting;
 const PHRASE = /^[BIES]-(NP|VP|PP|ADVP|ADJP|SBAR|PRT|CONJP|INTJ|LST|UCP|NC|VC|PC)$/;
@@ -46,9 +49,13 @@ class Column {
     return this.#count(test) / this.#values.length;
   }
 
+  get hasOutside(): boolean {
+    return this.#count((value) => value === 'O') > 0;
+  }
+
   /** Whether it has tags such as `B-PER`. A lone `B` or `I` counts only beside `O`. */
   get hasMarks(): boolean {
-    const hasOutside = this.#count((value) => value === 'O') > 0;
+    const { hasOutside } = this;
     return this.#count((value) => isMarked(value) && (value.length > 1 || hasOutside)) > 0;
   }
 
@@ -102,7 +109,7 @@ function countsOf<T>(values: T[]): [value: T, count: number][] {
 
 function firstLines(file: CorpusFile): string[] {
   const lines = linesOf(file)
-    .map(([line]) => line)
+    .map(([line]) => line.slice(0, SAMPLE_LINE_LENGTH))
     .filter((line) => /\S/.test(line) && !DOCUMENT_START.test(line))
     .take(SAMPLE_ROWS)
     .toArray();
@@ -170,6 +177,7 @@ export function rolesOf(file: CorpusFile): Roles | undefined {
     tags,
     scheme:
       chosen.some(({ isBare }) => isBare) && !chosen.some(({ hasMarks }) => hasMarks) ? 'bare' : 'marked',
+    spellsOutside: chosen[0]?.hasOutside ?? false,
     passedOver: tagColumns
       ? []
       : candidates.filter((column) => !chosen.includes(column)).map(({ index }) => index),

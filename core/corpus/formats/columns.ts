@@ -22,9 +22,10 @@ const CACHED_LINES = 100_000;
 const MULTIWORD = /^\d+-\d+\s/;
 
 function parseFields(fields: string[], roles: Roles): Parsed {
-  const { width, delimiter, numbered, names, token, tags, scheme } = roles;
+  const { width, delimiter, numbered, names, token, tags, scheme, spellsOutside } = roles;
   if (fields.length <= Math.max(token, tags[0] ?? 0))
     return { fault: `It has ${fields.length} of the ${width} columns.` };
+  if (spellsOutside && fields[tags[0]!] === '') return { fault: 'It has no tag.' };
   if (numbered && !/^\d+$/.test(fields[0]!)) return { fault: 'It does not start with a number.' };
   const further = tags.at(-1) === width - 1 ? fields.slice(width) : [];
   // Past a comma that a script did not put in quotes, every field is in the wrong place.

@@ -7,7 +7,9 @@ import { countCodePoints } from '../text/passage.ts';
 export type TokenFields = Pick<Sentence, 'heads' | 'wordStarts' | 'text' | 'offsets'>;
 
 function readTree(record: Json, length: number): Tree {
-  const heads = asList(record.heads, '"heads"') as number[];
+  const heads = asList(record.heads, '"heads"').map((head) =>
+    isText(head) && /^-?\d+$/.test(head) ? Number(head) : head,
+  ) as number[];
   const wordStarts = record.wordStarts ? (asList(record.wordStarts, '"wordStarts"') as number[]) : undefined;
   const fault = treeProblem(heads, length, wordStarts);
   if (fault) throw new RecordError(`"heads" cannot be used: ${fault}.`);

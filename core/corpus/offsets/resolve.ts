@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { bytesIn, tooMuchText } from '../checks.ts';
 import type { CorpusFile } from '../corpus-file.ts';
 import { entityOver, type Range } from '../entities.ts';
+import { LIMITS } from '../limits.ts';
 import { quote, RecordError } from '../problems.ts';
 import type { Entity, Sentence } from '../sentence.ts';
 import { PLAIN_STYLE, type TextStyle } from '../text-style.ts';
@@ -63,13 +65,14 @@ export function resolveDrafts(
   expected: Expectation,
   cutting: Cutting = {},
 ): Sentence[] {
+  const texts = drafts.flatMap(({ text, tokens }) => (tokens ? [] : text!));
+  if (bytesIn(texts) > LIMITS.textBytes) throw tooMuchText(file.path);
   const convention = conventionOf(file, drafts, expected);
   // Predictions on a labelled file must have its gold tokens, or they could not be scored.
   const modelStyle = drafts.some(({ mentions }) => mentions.length > 0)
     ? undefined
     : file.options.forPrediction;
   const style = modelStyle ?? { ...PLAIN_STYLE, unit: cutting.unit ?? PLAIN_STYLE.unit };
-  const texts = drafts.flatMap(({ text, tokens }) => (tokens ? [] : text!));
   const tokenised = convention.offsets === 'tokens' || (cutting.tokenised ?? areTokenised(texts));
   const splitWords = tokenised ? splitAtSpaces : wordSplitter(style);
   const layout = cutting.layout === 'auto' && tokenised ? 'lines' : cutting.layout;

@@ -127,3 +127,9 @@ test('the word O does not make a column of tags', async () => {
   const { sentences } = await read('O DET O\nRui PROPN B-PER\n. PUNCT O\n');
   expect(sentences[0]!.tokens).toEqual(['O', 'Rui', '.']);
 });
+
+test('an empty cell is no O in a column that spells O out', async () => {
+  expect((await read('My report\t\nAda\tB-PER\nleft\tO\n')).errors).toEqual([
+    expect.stringMatching(/line 1: .*no tag/),
+  ]);
+});

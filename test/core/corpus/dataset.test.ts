@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assembleDataset, holdOut } from '../../../core/corpus/dataset.ts';
+import { assembleDataset, holdOut, recordsFor } from '../../../core/corpus/dataset.ts';
 import { LIMITS } from '../../../core/corpus/limits.ts';
 import { mostOverlapping, nestingOf } from '../../../core/corpus/nesting.ts';
 import { contains, crosses } from '../../../core/corpus/sentence.ts';
@@ -124,4 +124,9 @@ test('the limit of types is the last number that is taken', () => {
   const train = many(LIMITS.types, (index) => sentence(index, `T${index}`));
   expect(assemble({ train, dev: [train[0]] }).statistics.train.entities).toBe(1000);
   expect(() => assemble({ train, dev: [sentence('d')] })).toThrow('1001 entity types, and the limit is 1000');
+});
+
+test('a split that a run could not read back is refused', () => {
+  const tenth = sentence('a'.repeat(LIMITS.bytes / 10));
+  expect(() => recordsFor('train', Array(10).fill(tenth))).toThrow('the train set holds more than 400 MB');
 });

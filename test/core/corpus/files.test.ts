@@ -162,6 +162,7 @@ test.each([
   ['an empty file', ' \n', 'is empty'],
   ['cut JSON', '[{"tokens": ["a"', 'not valid JSON'],
   ['JSON after a comment', '// exported\n[{"tokens": ["a"]}]', 'not valid JSON'],
+  ['other JSON', '[{"body": "Ada left"}]', 'no JSON objects with "tokens" or "text"'],
   ['prose', 'Ada left the bank.\n', '--format'],
 ])('%s gets a message that names the cause', async (_, content, cause) => {
   await expect(read(content)).rejects.toThrow(cause);
@@ -188,4 +189,11 @@ test('each limit is the last value that is read', async () => {
   const large = fileOf('');
   truncateSync(large, LIMITS.bytes + 1);
   await expect(readPath(large)).rejects.toThrow('more than 400 MB');
+});
+
+test('too much text to cut into tokens is refused, in a file and in a folder', async () => {
+  const half = jsonLines({ text: `a${' '.repeat(LIMITS.textBytes / 2)}` });
+  await expect(read(half + half)).rejects.toThrow('more than 60 MB of text');
+  const tokenised = half.replace('{', '{"tokens": ["a"], ');
+  await expect(readPath(folderOf({ a: tokenised, b: tokenised }))).rejects.toThrow('more than 60 MB of text');
 });

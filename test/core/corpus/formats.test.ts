@@ -164,6 +164,7 @@ test('native records keep every field', async () => {
 
 test.each([
   ['in an array', (record) => pretty([record])],
+  ['with numbers as text', (record) => pretty([{ ...record, heads: record.heads.map(String) }])],
   [
     "with the entities' words",
     (record) => jsonLines({ ...record, entities: [{ ...inTokens[0], text: 'Ada' }] }),
