@@ -124,5 +124,8 @@ export async function loadStudy(presetOrFile: string, sets: readonly string[] = 
   const { study = [], config = [] } = Object.groupBy(sets, (assignment) =>
     STUDY_SETTINGS.test(assignment) ? 'study' : 'config',
   );
+  // A bundled study's description names its own dataset.
+  if (bundled.has(presetOrFile) && config.some((assignment) => /^\s*dataset\b/.test(assignment)))
+    study.unshift('description=');
   return planStudy(await readDefinition(path, study), dirname(path), config);
 }

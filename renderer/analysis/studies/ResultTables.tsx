@@ -148,13 +148,13 @@ export function OverallTable({ view }: { view: StudyView }): ReactElement {
       description="Mean ± standard deviation over seeds, at the checkpoint that was best on dev. A score opens its errors."
     >
       <Table.ScrollContainer minWidth={0} type="native">
-        <Table className={classes.table} horizontalSpacing={8}>
+        <Table className={classes.table} horizontalSpacing={5}>
           <Table.Thead>
             <Table.Tr>
               <Table.Th>Variant</Table.Th>
               <Table.Th>Seeds</Table.Th>
               {['Precision', 'Recall', 'F1', 'ΔF1', '95% interval', '', 'p'].map((title) => (
-                <Table.Th key={title} className={classes.figure}>
+                <Table.Th key={title} className={classes.figure} visibleFrom={title ? undefined : 'lg'}>
                   {title}
                 </Table.Th>
               ))}
@@ -179,7 +179,7 @@ export function OverallTable({ view }: { view: StudyView }): ReactElement {
                   <Table.Td className={classes.figure}>
                     {difference?.test ? formatInterval(difference.test) : <Blank />}
                   </Table.Td>
-                  <Table.Td w={104}>
+                  <Table.Td w={104} visibleFrom="lg">
                     {difference && <IntervalMark difference={difference} reach={reach} />}
                   </Table.Td>
                   <Table.Td className={classes.figure}>

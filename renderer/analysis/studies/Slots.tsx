@@ -15,10 +15,13 @@ const COLORS: Record<Slot['status'], string> = {
   missing: 'gray',
 };
 
+/** Five chips of one digit fit on a line. */
+const SEEDS_WIDTH = 116;
+
 /** A chip for each seed, which opens its run. */
 export function SeedChips({ slots }: { slots: Slot[] }): ReactElement {
   return (
-    <Group gap={3} maw={220}>
+    <Group gap={3} w="max-content" maw={SEEDS_WIDTH}>
       {slots.map(({ seed, run, status }) => {
         const label = `Seed ${seed}: ${status === 'missing' ? 'its run was deleted' : status}`;
         const look = {

@@ -60,6 +60,9 @@ function Builder({ initial }: { initial: Draft }): ReactElement {
   const [draft, setDraft] = useState(initial);
   const [runner, setRunner] = useState<RunnerName>('local');
   const change = (fields: Partial<Draft>): void => setDraft({ ...draft, ...fields });
+  // A bundled study's question names its own dataset.
+  const changeDataset = (dataset: string | null): void =>
+    change({ dataset, ...(draft.description === initial.description && { description: '' }) });
   const { config, reference } = useBase(draft.base);
   const settings = useMemo(() => (config ? settingsOf(config) : new Map()), [config]);
   const definition = useMemo(() => reference && definitionOf(draft, reference), [draft, reference]);
@@ -98,7 +101,7 @@ function Builder({ initial }: { initial: Draft }): ReactElement {
                 <DatasetSelect
                   label="Dataset"
                   value={draft.dataset ?? (typeof config?.dataset === 'string' ? config.dataset : null)}
-                  onChange={(dataset) => change({ dataset })}
+                  onChange={changeDataset}
                 />
               </Group>
               <TextInput

@@ -8,11 +8,12 @@ import { Page, Panel } from '../../components/Page.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { formatDate } from '../../format.ts';
 import { SlotProgress } from './Slots.tsx';
+import classes from './tables.module.css';
 
 function StudyTable({ studies }: { studies: Outputs['studies']['list'] }): ReactElement {
   return (
     <Panel p={0}>
-      <Table horizontalSpacing="md" verticalSpacing="sm" fz="sm">
+      <Table horizontalSpacing="md" verticalSpacing="sm" className={classes.table}>
         <Table.Thead>
           <Table.Tr>
             {['Study', 'Dataset', 'Seeds', 'Runs', 'Started'].map((title) => (
@@ -23,8 +24,8 @@ function StudyTable({ studies }: { studies: Outputs['studies']['list'] }): React
         <Table.Tbody>
           {studies.map(({ id, name, variants, dataset, seeds, slots, createdAt }) => (
             <Table.Tr key={id}>
-              <Table.Td maw={380}>
-                <Anchor component={Link} to={`/studies/${id}`} size="sm" fw={600}>
+              <Table.Td maw={0} w="100%">
+                <Anchor component={Link} to={`/studies/${id}`} size="sm" fw={600} display="block" truncate>
                   {name}
                 </Anchor>
                 <Text size="xs" c="dimmed" truncate>

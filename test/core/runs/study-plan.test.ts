@@ -21,7 +21,8 @@ const TWO = 'base: sample-span\nvariants: [{name: a}, {name: b, set: {model.bloc
 test('every bundled study runs on any dataset, and together they cover the papers', async () => {
   const covered = [];
   for (const name of bundledStudies().keys()) {
-    const { variants, published } = await loadStudy(name, ['dataset=mine']);
+    const { description, variants, published } = await loadStudy(name, ['dataset=mine']);
+    expect(description).toBe('');
     expect(new Set(variants.map(({ config }) => config.dataset))).toEqual(new Set(['mine']));
     if (published) covered.push(published);
   }
