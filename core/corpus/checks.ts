@@ -12,6 +12,12 @@ function checkLimits({ tokens, entities }: Sentence, name: () => string): void {
       `${name()} has ${tokens.length} tokens, and the limit is ${LIMITS.sentenceTokens}. Split it into sentences.`,
     );
   }
+  const characters = tokens.reduce((sum, { length }) => sum + length, 0);
+  if (characters > LIMITS.sentenceCharacters) {
+    throw new UserError(
+      `${name()} has ${characters} characters, and the limit is ${LIMITS.sentenceCharacters}. Split it, or remove what is not text.`,
+    );
+  }
   const nesting = entities.length > LIMITS.nesting ? mostOverlapping(entities) : 0;
   if (nesting > LIMITS.nesting) {
     throw new UserError(

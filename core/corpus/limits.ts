@@ -6,6 +6,8 @@ export const LIMITS = {
   textBytes: 60_000_000,
   /** Tokens in a sentence. MSRA's longest has 2,427. */
   sentenceTokens: 10_000,
+  /** Characters in a sentence's tokens. One token of data, such as an inlined picture, is thousands of word pieces. */
+  sentenceCharacters: 100_000,
   /** Entities that cover one token. GENIA and LitBank have up to 4. */
   nesting: 64,
   /** Types in a dataset. A model's output layer grows with them. GermEval has 12. */

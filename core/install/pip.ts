@@ -1,6 +1,6 @@
 import { glob, mkdtemp, rm, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { UserError } from '../errors.ts';
+import { messageOf, UserError } from '../errors.ts';
 import type { Site } from './installation.ts';
 import { firstWorking, runTool } from './tools.ts';
 
@@ -80,6 +80,11 @@ export async function downloadWheels(
       },
       onLine,
     });
+  } catch (error) {
+    if (!messageOf(error).includes('from versions: none')) throw error;
+    throw new UserError(
+      `${messageOf(error)}\nEither pip cannot reach its index, so check the network, or there is no build for this machine.`,
+    );
   } finally {
     clearInterval(watch);
     await rm(scratch, { recursive: true, force: true });

@@ -64,7 +64,8 @@ function parseLine(line: string, roles: Roles): Parsed {
 }
 
 function isHeading(line: string): boolean {
-  return /(^|[\s,;"])(token|word|text|form)s?($|[\s,;"])/i.test(line);
+  // Excel can name its delimiter in a first line.
+  return /(^|[\s,;"])(token|word|text|form)s?($|[\s,;"])|^sep=.$/i.test(line);
 }
 
 /** Among bare types, `word label` would also pass for a row. */

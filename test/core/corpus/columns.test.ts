@@ -98,7 +98,7 @@ test.each([
   ['every row', 'sentence_id\twords\tlabels', (name, token, tag) => `${name}\t${token}\t${tag}`],
   [
     'the first row',
-    'Sentence #,Word,POS,Tag',
+    'sep=,\nSentence #,Word,POS,Tag',
     (name, token, tag, index) => `${index > 0 ? '' : `Sentence: ${name}`},${token},NN,${tag}`,
   ],
 ])('a data frame that names the sentence in %s needs no blank lines', async (_, heading, line) => {

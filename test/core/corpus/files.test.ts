@@ -185,6 +185,9 @@ test('each limit is the last value that is read', async () => {
   await expect(read(record(LIMITS.sentenceTokens + 1, 1))).rejects.toThrow(
     '10001 tokens, and the limit is 10000',
   );
+  const oneToken = (length) => read(jsonLines({ tokens: ['a'.repeat(length)] }));
+  expect((await oneToken(LIMITS.sentenceCharacters)).errors).toEqual([]);
+  await expect(oneToken(LIMITS.sentenceCharacters + 1)).rejects.toThrow('100001 characters');
   await expect(read(record(100, LIMITS.nesting + 1))).rejects.toThrow('nests 65 entities');
   const large = fileOf('');
   truncateSync(large, LIMITS.bytes + 1);

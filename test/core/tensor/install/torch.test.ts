@@ -144,6 +144,13 @@ describe.runIf(process.platform === 'linux')('setting up', () => {
     ]);
   });
 
+  test('an index that offers nothing points to the network', async () => {
+    const scratch = useEmptyCache();
+    pythonWith(scratch, scratch);
+    vi.stubEnv('PIP_NO_INDEX', '1');
+    await expect(ensureTorch({ gpu: false })).rejects.toThrow('check the network');
+  });
+
   test('a damaged wheel is an error, and is not kept for the next attempt', async () => {
     const scratch = useEmptyCache();
     offerWheels(scratch);
