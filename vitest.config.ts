@@ -10,6 +10,15 @@ export default defineConfig({
       ...['tensorflow', 'torch', 'portable'].map((engine) => ({
         test: { name: engine, include: [onEachEngine], env: { SPANLAB_TEST_ENGINE: engine }, ...patience },
       })),
+      {
+        // The precision that a card trains in, on the CPU.
+        test: {
+          name: 'bf16',
+          include: ['test/**/{ops,weights,contract,bf16}.engine.test.ts'],
+          env: { SPANLAB_TEST_ENGINE: 'torch', SPANLAB_TEST_PRECISION: 'bf16' },
+          ...patience,
+        },
+      },
     ],
   },
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 
 const count = z.int().min(1);
+const width = count.max(8192);
 const fraction = z.number().min(0).max(1);
 const dropout = z.number().min(0).max(0.9);
 const rate = z.number().min(0);
@@ -26,10 +27,10 @@ const spanModel = z.strictObject({
     .default('CBAM-RoPE-BAM')
     .describe('Biaffine alone, with rotary positions, or with convolution blocks as well.'),
   blocks: z.int().min(0).max(7).default(5).describe('Convolution blocks in `CBAM-RoPE-BAM`.'),
-  channels: count.default(128).describe('Width of the grid. The paper uses the width of the encoder.'),
+  channels: width.default(128).describe('Width of the grid. The paper uses the width of the encoder.'),
   encoderLayers: count.default(4).describe("How many of the encoder's last layers are averaged."),
-  lstmSize: count.multipleOf(2).default(512).describe('Width of the BiLSTM, both directions together.'),
-  biaffineSize: count.multipleOf(2).default(256).describe('Width of the head and tail vectors.'),
+  lstmSize: width.multipleOf(2).default(512).describe('Width of the BiLSTM, both directions together.'),
+  biaffineSize: width.multipleOf(2).default(256).describe('Width of the head and tail vectors.'),
   wordDropout: dropout.default(0.5).describe('Dropout on word vectors.'),
   outputDropout: dropout.default(0.33).describe('Dropout on what the output layers read.'),
   boundarySmoothing: z
@@ -133,7 +134,7 @@ export const configSchema = z.strictObject({
     .describe(
       'Weights stay in fp32. `auto` computes in bf16 on cards that have it. `bf16` does so on a CPU too, which is faster only with AVX-512 BF16 or AMX.',
     ),
-  threads: z.int().min(0).default(0).describe('CPU threads. 0 uses every core.'),
+  threads: z.int().min(0).max(1024).default(0).describe('CPU threads. 0 uses every core.'),
   dataset: z
     .union([z.string().min(1), datasetFiles])
     .describe('An imported or catalogue dataset, `sample`, or the files of each split.'),

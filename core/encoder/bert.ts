@@ -83,12 +83,6 @@ export class Bert {
     );
   }
 
-  /** About how many numbers the backward pass needs, for one input of this many pieces. */
-  footprint(pieces: number): number {
-    const { layers, width, feedForwardWidth, heads, positions } = this.shape;
-    return pieces * layers * (10 * width + 3 * feedForwardWidth + heads * Math.min(pieces, positions));
-  }
-
   /** The mean output of the last `averagedLayers` layers. */
   encode(inputs: EncoderInput[], { dropout, inspect }: Pass, averagedLayers = 1): Encoding {
     const { heads, width } = this.shape;

@@ -6,6 +6,7 @@ import type { Model } from './model.ts';
 export class Batcher {
   readonly #model: Model;
   readonly #onNotice?: (message: string) => void;
+  readonly #sizes = new WeakMap<Sentence, number>();
   #space: number = backend.workingSpace;
   /** The padded size of the largest batch that could still be split, since the last call of `fitting`. */
   #largestSplittable = 0;
@@ -17,7 +18,7 @@ export class Batcher {
 
   /** Positions in `sentences`, largest first, so that each batch holds sentences of like size. Empty ones are left out. */
   plan(sentences: Sentence[], batchSize: number): number[][] {
-    const sizes = sentences.map((sentence) => this.#model.footprint(sentence));
+    const sizes = sentences.map((sentence) => this.#sizeOf(sentence));
     const order = [...sentences.keys()]
       .filter((index) => sentences[index]!.tokens.length > 0)
       .toSorted((a, b) => sizes[b]! - sizes[a]!);
@@ -48,5 +49,10 @@ export class Batcher {
         );
       }
     }
+  }
+
+  #sizeOf(sentence: Sentence): number {
+    if (!this.#sizes.has(sentence)) this.#sizes.set(sentence, this.#model.cost(sentence).floats);
+    return this.#sizes.get(sentence)!;
   }
 }

@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ScoredEntity, Sentence } from '../corpus/sentence.ts';
+import { UserError } from '../errors.ts';
+import { formatBytes } from '../format.ts';
 import { backend } from '../tensor/backend.ts';
 import { Dropout, read, scope } from '../tensor/ops/index.ts';
 import { Batcher } from './batching.ts';
@@ -8,6 +10,8 @@ import type { Model } from './model.ts';
 
 /** A CPU is fastest while a batch's activations stay in its cache, and a card when it has much to do at once. */
 const BATCH_SIZES = { cpu: 24, gpu: 256 };
+/** More than this would not fit in one message to the host. */
+const MOST_INSPECTION_BYTES = 300e6;
 
 export interface InferenceOptions {
   batchSize?: number;
@@ -57,5 +61,10 @@ export async function infer(
 }
 
 export function inspect(model: Model, sentence: Sentence): Inspection {
+  const bytes = Float32Array.BYTES_PER_ELEMENT * model.cost(sentence).maps;
+  if (bytes > MOST_INSPECTION_BYTES)
+    throw new UserError(
+      `The attention maps of this sentence take ${formatBytes(bytes)}, and the limit is ${formatBytes(MOST_INSPECTION_BYTES)}. Inspect a part of it.`,
+    );
   return scope(() => model.forward([sentence], { dropout: Dropout.off, inspect: true }).inspection());
 }

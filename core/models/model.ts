@@ -1,7 +1,8 @@
 import type { ScoredEntity, Sentence } from '../corpus/sentence.ts';
+import type { Cost } from '../encoder/cost.ts';
 import type { Dropout, Tensor } from '../tensor/ops/index.ts';
-import type { Inspection } from './inspection.ts';
 import type { Parameters } from '../tensor/parameters.ts';
+import type { Inspection } from './inspection.ts';
 
 export interface Pass {
   dropout: Dropout;
@@ -21,8 +22,7 @@ export interface Output {
 
 export interface Model {
   readonly parameters: Parameters;
-  /** About how many numbers a training pass over this sentence holds at once. */
-  footprint(sentence: Sentence): number;
+  cost(sentence: Sentence): Cost;
   /** No sentence may be empty. */
   forward(sentences: Sentence[], pass: Pass): Output;
 }

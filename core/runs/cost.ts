@@ -1,16 +1,13 @@
 import type { Config } from '../config/schema.ts';
-import type { EncoderShape } from '../encoder/encoder.ts';
-
-export type EncoderSize = Pick<
-  EncoderShape,
-  'width' | 'layers' | 'heads' | 'feedForwardWidth' | 'vocabularySize'
->;
+import type { Cost, EncoderSize } from '../encoder/cost.ts';
+import { scanCost } from '../models/scan/cost.ts';
+import { spanCost } from '../models/span/cost.ts';
+import type { Task } from '../models/task.ts';
 
 /** What the cost of a run depends on, apart from its config. */
 export interface Workload {
   encoder: EncoderSize;
-  types: number;
-  maxSpanWidth: number;
+  task: Task;
   piecesPerWord: number;
   /** The words in each sentence. */
   train: number[];
@@ -25,44 +22,22 @@ export function guessEncoderSize(name: string): EncoderSize {
     heads,
     feedForwardWidth: 4 * width,
     vocabularySize: /xlm/i.test(name) ? 250_000 : 30_000,
+    positions: 512,
+    firstPosition: 0,
   });
   if (/large/i.test(name)) return sized(1024, 24, 16);
   if (/MiniLM/i.test(name)) return sized(384, /L12/i.test(name) ? 12 : 6, 12);
   return sized(768, /distil/i.test(name) ? 6 : 12, 12);
 }
 
-const QUERY_PIECES = 16;
+const USUAL_QUERY_PIECES = 16;
+const USUAL_LONGEST_WORD = 4;
 
-/** Multiplications and additions in one sentence's forward pass, and the floats that it keeps for the backward one. */
-function sentenceCost(
-  { model }: Config,
-  work: Workload,
-  words: number,
-): { operations: number; floats: number } {
-  const { width, layers, heads, feedForwardWidth } = work.encoder;
-  const pieces = words * work.piecesPerWord + (model.type === 'scan' ? QUERY_PIECES : 2);
-  const reach = Math.min(pieces, 512);
-  const encoder = {
-    operations: layers * pieces * (8 * width ** 2 + 4 * width * feedForwardWidth + 4 * reach * width),
-    floats: layers * pieces * (10 * width + 2 * feedForwardWidth + 3 * heads * reach),
-  };
-  if (model.type === 'scan') {
-    return {
-      operations: work.types * (encoder.operations + pieces * 16 * width ** 2),
-      floats: work.types * (encoder.floats + pieces * 16 * width),
-    };
-  }
-  const widest = Math.min(words, work.maxSpanWidth);
-  const cells = widest * (words - (widest - 1) / 2);
-  const { lstmSize, biaffineSize, channels } = model;
-  const blocks = model.variant === 'CBAM-RoPE-BAM' ? model.blocks : 0;
-  const classes = work.types + 1;
-  const perWord = 8 * lstmSize * (width + lstmSize / 2) + 2 * classes * biaffineSize ** 2;
-  const perCell = 2 * classes * biaffineSize + blocks * 18 * channels ** 2;
-  return {
-    operations: encoder.operations + words * perWord + cells * perCell,
-    floats: encoder.floats + words * classes * biaffineSize + cells * 16 * (classes + blocks * channels),
-  };
+function sentenceCost({ model }: Config, { encoder, task, piecesPerWord }: Workload, words: number): Cost {
+  const size = { words, pieces: Math.ceil(words * piecesPerWord), longestWord: USUAL_LONGEST_WORD };
+  return model.type === 'span'
+    ? spanCost(model, task, encoder, size)
+    : scanCost(model, task, encoder, size, USUAL_QUERY_PIECES);
 }
 
 function sum(values: number[]): number {

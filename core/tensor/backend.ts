@@ -90,8 +90,8 @@ export interface FusedKernels {
   gelu: (x: Tensor) => Differentiable;
   layerNorm: (x: Tensor, weight: Tensor, bias: Tensor, epsilon: number) => Differentiable;
   max: (x: Tensor, axis: number) => Differentiable;
-  /** Over the rows of `x` that each row of `table` lists. */
-  groupMax: (x: Tensor, table: Tensor) => Differentiable;
+  /** Over the rows of `x` that each row of `table` lists, and that `padded` holds. */
+  groupMax: (x: Tensor, padded: Tensor, table: Tensor) => Differentiable;
   lstmStep: (inputGates: Tensor, recurrentGates: Tensor, cell: Tensor) => LstmStep;
   /** Declines, with undefined, a head width that it cannot take. */
   attention: (lengths: number[], heads: number, headWidth: number) => AttentionKernel | undefined;

@@ -1,8 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { startEngine } from '../../core/tensor/engine.ts';
+import { engine } from '../support/engine.ts';
 import { gradientOf, outputOf, twinForTests } from './comparison.ts';
-
-const { SPANLAB_TEST_ENGINE: engine, SPANLAB_TEST_DEVICE: device } = process.env;
 
 /** For each of their tensors that is not next to nothing, ours' distance from it as a share of its length. */
 function relativeErrors(ours, theirs) {
@@ -17,7 +15,7 @@ function relativeErrors(ours, theirs) {
 
 // A card uses other kernels in bf16, such as fused attention. Its 8 bits of precision can also change which
 // value is a maximum, so these bounds catch a wrong kernel rather than a slightly inexact one.
-describe.runIf(device === 'gpu')('in the precision that a card trains in', () => {
+describe.runIf(engine.precision === 'bf16')('in bf16', () => {
   const compare = twinForTests();
 
   test.each([
@@ -26,7 +24,6 @@ describe.runIf(device === 'gpu')('in the precision that a card trains in', () =>
     // Thresholds of 0 keep rounding from changing the candidates.
     { type: 'scan', variant: 'baagcn', startThreshold: 0, endThreshold: 0 },
   ])('stays near the twin: %j', async (settings) => {
-    await startEngine({ engine, device });
     using both = await compare(settings);
     expect(relativeErrors(outputOf(both), both.theirs.output).filter(([, error]) => !(error < 0.05))).toEqual(
       [],

@@ -1,5 +1,6 @@
 import type { ScanConfig } from '../../config/schema.ts';
 import type { Sentence } from '../../corpus/sentence.ts';
+import { sizeOfSentence, type Cost } from '../../encoder/cost.ts';
 import type { Encoder, Frame } from '../../encoder/encoder.ts';
 import { piecesOf, roomIn, type Pieces } from '../../encoder/packing.ts';
 import { UserError } from '../../errors.ts';
@@ -10,6 +11,7 @@ import type { Model, Output, Pass } from '../model.ts';
 import { Parameters } from '../../tensor/parameters.ts';
 import { readSquares } from '../../tensor/ops/squares.ts';
 import { needsTrees, withQueries, type Task } from '../task.ts';
+import { scanCost } from './cost.ts';
 import { adjacency, type PieceTree } from './links.ts';
 import { ScanNetwork, type ScanActivations } from './network.ts';
 import { ScanOutput } from './output.ts';
@@ -21,6 +23,7 @@ export class ScanModel implements Model {
   readonly #network: ScanNetwork;
   /** One for each type. */
   readonly #frames: Frame[];
+  readonly #framing: number;
 
   constructor(config: ScanConfig, task: Task, encoder: Encoder) {
     this.#config = withQueries(config, task);
@@ -29,18 +32,13 @@ export class ScanModel implements Model {
     this.#frames = task.types.map((type) => encoder.tokenizer.frame(this.#config.queries[type]));
     // An overlong query is refused here, before any training.
     for (const frame of this.#frames) roomIn(frame, encoder.shape);
+    this.#framing =
+      this.#frames.flatMap(({ before, after }) => [...before, ...after]).length / task.types.length;
   }
 
-  footprint({ tokens }: Sentence): number {
-    const { bert } = this.#network;
-    const pieces = piecesOf(tokens, bert.tokenizer).ids.length;
-    const attention = 6 * this.#config.heads * pieces * pieces;
-    // An untrained model makes candidates of about a quarter of all spans.
-    const matching = tokens.length * Math.min(tokens.length, this.#task.maxSpanWidth) * 2 * bert.shape.width;
-    return this.#frames.reduce(
-      (total, { before }) => total + bert.footprint(before.length + pieces) + attention + matching,
-      0,
-    );
+  cost({ tokens }: Sentence): Cost {
+    const { shape, tokenizer } = this.#network.bert;
+    return scanCost(this.#config, this.#task, shape, sizeOfSentence(tokens, tokenizer), this.#framing);
   }
 
   forward(sentences: Sentence[], pass: Pass): Output & ScanActivations {

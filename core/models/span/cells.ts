@@ -1,5 +1,5 @@
 import type { Span } from '../../corpus/sentence.ts';
-import { Groups } from '../../tensor/ops/index.ts';
+import { gather, Groups, indices, reshape, scope, type Tensor } from '../../tensor/ops/index.ts';
 
 /** How many spans of at most `maxWidth` words a sentence has. */
 export function cellCount(words: number, maxWidth: number): number {
@@ -46,25 +46,31 @@ export class Cells {
     }
   }
 
-  /** For each cell, the size × size cells around it. A neighbour that does not exist has the number `count`. */
-  neighbours(size: number): Int32Array {
-    const { starts, lengths } = this.byFirstWord;
+  /**
+   * For each cell, the size × size cells around it. A neighbour that does not exist has the number `count`.
+   * Cells above each other share rows of that square, so the host writes each row once and the device repeats it.
+   */
+  neighbours(size: number): Tensor {
+    const { count, words, byFirstWord } = this;
     const reach = (size - 1) / 2;
-    const table = new Int32Array(this.count * size * size).fill(this.count);
-    this.words.forEach((sentence, position, word) => {
-      const lowest = Math.min(reach, this.words.lengths[sentence]! - 1 - position);
+    // One row around each place within reach of a word's cells, and a last one of nothing.
+    const rows = new Groups([...byFirstWord.lengths.map((length) => length + 2 * reach), 1]);
+    const table = new Int32Array(rows.rows * size).fill(count);
+    const choices = new Int32Array(count * size).fill(rows.rows - 1);
+    words.forEach((sentence, position, word) => {
+      const [first, length] = [byFirstWord.starts[word]!, byFirstWord.lengths[word]!];
+      for (let across = 0; across < size; across++) {
+        const place = (rows.starts[word]! + 2 * reach - across) * size + across;
+        for (let extent = 0; extent < length; extent++) table[place + extent * size] = first + extent;
+      }
+      const lowest = Math.min(reach, words.lengths[sentence]! - 1 - position);
       for (let down = Math.max(-reach, -position); down <= lowest; down++) {
-        const [rowStart, rowLength] = [starts[word + down]!, lengths[word + down]!];
-        for (let extent = 0; extent < lengths[word]!; extent++) {
-          // One row further down, the same last word makes a span that is one word shorter.
-          const centre = extent - down;
-          const place = ((starts[word]! + extent) * size + down + reach) * size + reach;
-          const rightmost = Math.min(reach, rowLength - 1 - centre);
-          for (let across = Math.max(-reach, -centre); across <= rightmost; across++)
-            table[place + across] = rowStart + centre + across;
-        }
+        // One word further down, the same last word makes a span that is one word shorter.
+        const row = rows.starts[word + down]! + reach - down;
+        for (let extent = 0; extent < length; extent++)
+          choices[(first + extent) * size + reach + down] = row + extent;
       }
     });
-    return table;
+    return scope(() => reshape(gather(reshape(indices(table), [-1, size]), indices(choices)), [-1]));
   }
 }

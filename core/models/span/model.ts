@@ -1,5 +1,6 @@
 import type { SpanConfig } from '../../config/schema.ts';
 import type { ScoredEntity, Sentence, Span } from '../../corpus/sentence.ts';
+import { sizeOfSentence, type Cost } from '../../encoder/cost.ts';
 import type { Encoder } from '../../encoder/encoder.ts';
 import { piecesOf } from '../../encoder/packing.ts';
 import { crossEntropy, probabilities, read, type Link, type Tensor } from '../../tensor/ops/index.ts';
@@ -7,7 +8,7 @@ import type { FloatArray, SpanInspection } from '../inspection.ts';
 import type { Model, Output, Pass } from '../model.ts';
 import { Parameters } from '../../tensor/parameters.ts';
 import { targetsOf, type Task } from '../task.ts';
-import { cellCount } from './cells.ts';
+import { spanCost } from './cost.ts';
 import { Labels } from './labels.ts';
 import { SpanNetwork, type SpanActivations } from './network.ts';
 
@@ -27,14 +28,9 @@ export class SpanModel implements Model {
     this.#network = new SpanNetwork(this.parameters, config, encoder, this.#labels.classes);
   }
 
-  footprint({ tokens }: Sentence): number {
-    const { bert } = this.#network;
-    const { variant, blocks, channels } = this.#config;
-    const { ids, counts } = piecesOf(tokens, bert.tokenizer);
-    const longestWord = counts.reduce((a, b) => Math.max(a, b), 0);
-    const perCell = 16 * this.#labels.classes + (variant === 'CBAM-RoPE-BAM' ? 18 * blocks * channels : 0);
-    const pooling = 2 * tokens.length * longestWord * bert.shape.width;
-    return bert.footprint(ids.length) + pooling + perCell * cellCount(tokens.length, this.#task.maxSpanWidth);
+  cost({ tokens }: Sentence): Cost {
+    const { shape, tokenizer } = this.#network.bert;
+    return spanCost(this.#config, this.#task, shape, sizeOfSentence(tokens, tokenizer));
   }
 
   forward(sentences: Sentence[], pass: Pass): Output & SpanActivations {

@@ -94,8 +94,8 @@ class Grid {
   readonly max: (x: Tensor) => Tensor;
 
   constructor(cells: Cells) {
-    this.near = indices(cells.neighbours(FEATURE_KERNEL));
-    this.wide = indices(cells.neighbours(SPATIAL_KERNEL));
+    this.near = cells.neighbours(FEATURE_KERNEL);
+    this.wide = cells.neighbours(SPATIAL_KERNEL);
     this.sentences = ops.membership(cells.bySentence);
     this.max = ops.groupMax(cells.bySentence);
   }

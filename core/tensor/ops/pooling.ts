@@ -1,4 +1,4 @@
-import { backend, type Differentiable } from '../backend.ts';
+import { backend, type FusedKernels } from '../backend.ts';
 import { op } from '../tape.ts';
 import type { Tensor } from '../tensor.ts';
 import { constant, indices, matmul } from './basic.ts';
@@ -6,17 +6,18 @@ import type { Groups } from './groups.ts';
 
 /** The largest value of each column within each group: [rows, width] → [groups, width]. */
 export function groupMax(groups: Groups): (x: Tensor) => Tensor {
+  const { gather, reshape } = backend;
   // Padding repeats a real row, so it cannot change a maximum.
-  const table = backend.reshape(indices(groups.padded()), [groups.count, groups.longest]);
+  const rows = indices(groups.padded());
+  const table = reshape(rows, [groups.count, groups.longest]);
   const kernel = backend.fused.groupMax ?? composedGroupMax(indices(groups.map((group) => group)));
-  return (x) => op([x], () => kernel(x, table));
+  return (x) => op([x], () => kernel(x, reshape(gather(x, rows), [...table.shape, x.width]), table));
 }
 
-function composedGroupMax(owners: Tensor): (x: Tensor, table: Tensor) => Differentiable {
+function composedGroupMax(owners: Tensor): FusedKernels['groupMax'] {
   const { add, divide, gather, max, multiply, reshape, scatterAdd, sign, subtract } = backend;
-  return (x, table) => {
-    const padded = reshape(gather(x, reshape(table, [table.rows * table.width])), [...table.shape, x.width]);
-    const value = reshape(max(padded, 1), [table.rows, x.width]);
+  return (x, padded) => {
+    const value = reshape(max(padded, 1), [padded.rows, x.width]);
     return {
       value,
       saved: [x, value, owners],

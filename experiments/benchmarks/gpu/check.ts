@@ -6,6 +6,7 @@ import { Argument, Option } from 'commander';
 import { messageOf } from '../../../core/errors.ts';
 import { runTool } from '../../../core/install/tools.ts';
 import { bundledPath } from '../../../core/paths.ts';
+import { LEAST_F1 } from '../../../test/support/sample-scores.ts';
 import { Benchmark, selectCases, tabulate } from '../benchmark.ts';
 import { benchmarkCommand, type Flags } from '../flags.ts';
 import { MODEL_CASES } from '../models/cases.ts';
@@ -13,7 +14,6 @@ import { MODEL_CASES } from '../models/cases.ts';
 const STEPS = ['ops', 'twin', 'train', 'bench'];
 const OP_TESTS = ['test/core/tensor', 'test/core/models'];
 const LINES_OF_FAILURE = 30;
-const LEAST_F1 = { 'sample-span': 0.7, 'sample-scan': 0.65 };
 
 const command = benchmarkCommand('check.sh', 2)
   .addArgument(new Argument('[steps...]', 'all, unless some are named').choices(STEPS))
@@ -86,7 +86,7 @@ using benchmark = new Benchmark(cases, { ...flags, engine }, console.error);
 await Promise.all([
   steps.includes('ops') && test('ops in fp32', OP_TESTS, 'fp32'),
   steps.includes('ops') && test('ops in training precision', OP_TESTS, 'auto'),
-  steps.includes('twin') && test('twin', ['test/reference/models', 'test/reference/bf16'], 'fp32'),
+  steps.includes('twin') && test('twin', ['test/reference/models', 'test/reference/bf16'], 'auto'),
   ...(steps.includes('train') ? Object.entries(LEAST_F1).map(train) : []),
 ]);
 

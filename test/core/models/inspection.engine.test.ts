@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { infer, inspect } from '../../../core/models/inference.ts';
 import { relativeError, TOLERANCE } from '../../support/engine.ts';
 import { sample, smallModel } from '../../support/models.ts';
@@ -82,4 +82,20 @@ test("the span model shows the grid behind its entities, its gates and the encod
   expect(gates).toMatchObject([shapes, shapes]);
   expect(encoder[0].attention).toHaveLength(2);
   encoder[0].attention.forEach(expectDistributions);
+});
+
+const floatsIn = (arrays) => arrays.reduce((total, { data }) => total + data.length, 0);
+
+test.each([512, 16])('the size of the maps is known beforehand, with windows of %i', async (positions) => {
+  const { model } = await smallModel({ type: 'span' }, { shape: { positions } });
+  const maps = inspect(model, sentence).encoder.flatMap(({ attention }) => attention);
+  expect(model.cost(sentence).maps).toBe(floatsIn(maps));
+});
+
+test('maps above the limit are refused before any is computed', async () => {
+  const { model } = await smallModel({ type: 'scan', variant: 'attention' });
+  const forward = vi.spyOn(model, 'forward');
+  const long = { tokens: Array(4000).fill('the'), entities: [] };
+  expect(() => inspect(model, long)).toThrow('the limit is 300 MB');
+  expect(forward).not.toHaveBeenCalled();
 });

@@ -88,8 +88,8 @@ const CASES = {
   selfAttention: [[[8, 48]], (qkv) => ops.selfAttention(groups, 2, 8)(qkv), (qkv) => grouped(qkv).map((rows) => plain.attention(rows, 2))],
   bidirectionalLstm: [[[8, 16], [2, 8, 2]], (gates, w) => ops.bidirectionalLstm(gates, w, groups), bothDirections],
   rotary: [[[8, 6]], (x) => ops.rotary(groups, 6)(x), (x) => grouped(x).map((rows) => rows.map(plain.rotated))],
-  'convolve, 3 × 3': [[[cells.count, 2], [3, 3, 3, 2], [3]], (x, w, b) => ops.convolve(x, ops.indices(cells.neighbours(3)), w, b), convolution],
-  'convolve, 7 × 7': [[[cells.count, 2], [1, 7, 7, 2], [1]], (x, w, b) => ops.convolve(x, ops.indices(cells.neighbours(7)), w, b), convolution],
+  'convolve, 3 × 3': [[[cells.count, 2], [3, 3, 3, 2], [3]], (x, w, b) => ops.convolve(x, cells.neighbours(3), w, b), convolution],
+  'convolve, 7 × 7': [[[cells.count, 2], [1, 7, 7, 2], [1]], (x, w, b) => ops.convolve(x, cells.neighbours(7), w, b), convolution],
   'softmax cross-entropy': [[[2, 3]], lossOf('softmax'), (x) => weighted(plain.each(x.map(plain.softmax), (p, r, c) => TARGETS[r][c] * Math.log(1 / p)))],
   'sigmoid cross-entropy': [[[2, 3]], lossOf('sigmoid'), (x) => weighted(plain.each(x, (v, r, c) => Math.log1p(Math.exp(v)) - TARGETS[r][c] * v))],
 };

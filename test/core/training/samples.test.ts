@@ -1,19 +1,21 @@
 import { expect, test } from 'vitest';
 import { Lab, sets } from '../../cli/lab.ts';
+import { LEAST_F1 } from '../../support/sample-scores.ts';
 
 test.each([
-  ['sample-span', 'tensorflow', 0.7],
-  ['sample-scan', 'tensorflow', 0.65],
-  ['sample-span', 'torch', 0.7],
-  ['sample-scan', 'torch', 0.65],
-])('%s on %s reaches a test F1 of %f', async (preset, engine, least) => {
+  ['sample-span', 'tensorflow', 'fp32'],
+  ['sample-scan', 'tensorflow', 'fp32'],
+  ['sample-span', 'torch', 'fp32'],
+  ['sample-scan', 'torch', 'fp32'],
+  ['sample-span', 'torch', 'bf16'],
+])('%s learns on %s in %s', async (preset, engine, precision) => {
   const result = await new Lab().json(
     'train',
     preset,
-    ...sets(`engine=${engine}`, 'device=cpu', 'threads=1'),
+    ...sets(`engine=${engine}`, `precision=${precision}`, 'device=cpu', 'threads=1'),
   );
   expect(result).toMatchObject({ status: 'finished', engine, device: 'cpu' });
-  expect(result.test.f1).toBeGreaterThanOrEqual(least);
+  expect(result.test.f1).toBeGreaterThanOrEqual(LEAST_F1[preset]);
 });
 
 test('the portable engine trains the sample, and says that it is slow', async () => {
@@ -21,5 +23,5 @@ test('the portable engine trains the sample, and says that it is slow', async ()
   const { stdout, stderr } = await new Lab().start('train', 'sample-span', ...settings, '--json').ended;
   expect(stderr).toContain('the slow path');
   expect(JSON.parse(stdout).engine).toBe('portable');
-  expect(JSON.parse(stdout).test.f1).toBeGreaterThanOrEqual(0.7);
+  expect(JSON.parse(stdout).test.f1).toBeGreaterThanOrEqual(LEAST_F1['sample-span']);
 });

@@ -1,5 +1,5 @@
 import type { Backend, FusedKernels } from '../../backend.ts';
-import type { Tensor } from '../../tensor.ts';
+import type { Shape, Tensor } from '../../tensor.ts';
 import type { Libtorch } from './library.ts';
 import type { TorchMemory } from './memory.ts';
 import type { TorchViews } from './views.ts';
@@ -7,6 +7,14 @@ import type { TorchViews } from './views.ts';
 type Arithmetic = Pick<Backend, 'add' | 'subtract' | 'multiply' | 'divide' | 'matmul' | 'concat'>;
 
 const HANDLE = 'uint64';
+
+/** The shape of a result where it is plainly that of `a`. Asking libtorch costs a call for each axis. */
+function broadcastShape(a: Tensor, b: Tensor | number): Shape | undefined {
+  const fits = (length: number, axis: number): boolean => length === 1 || length === a.shape[axis];
+  return typeof b === 'number' || (b.shape.length === a.shape.length && b.shape.every(fits))
+    ? a.shape
+    : undefined;
+}
 
 /** The most frequent ops, through the entry points that go straight to a device's kernel and skip the dispatcher. */
 export function torchArithmetic(
@@ -34,9 +42,9 @@ export function torchArithmetic(
   };
 
   return {
-    add: (a, b) => sum(undefined, a.handle, operand(b).handle, 1),
-    subtract: (a, b) => sum(undefined, a.handle, operand(b).handle, -1),
-    multiply: (a, b) => product(undefined, a.handle, operand(b).handle),
+    add: (a, b) => sum(broadcastShape(a, b), a.handle, operand(b).handle, 1),
+    subtract: (a, b) => sum(broadcastShape(a, b), a.handle, operand(b).handle, -1),
+    multiply: (a, b) => product(broadcastShape(a, b), a.handle, operand(b).handle),
     divide: (a, b) => quotient(a, operand(b)),
     concat(parts, axis) {
       const handles = parts.map(({ handle }) => handle);

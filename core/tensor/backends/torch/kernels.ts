@@ -35,17 +35,14 @@ export function fusedKernels(torch: Libtorch): Partial<FusedKernels> {
       };
     },
 
-    groupMax(x, table) {
-      const { gather, reshape, zeros } = backend;
-      const padded = reshape(gather(x, reshape(table, [table.rows * table.width])), [
-        ...table.shape,
-        x.width,
-      ]);
+    groupMax(x, padded, table) {
       const [value, places] = max(padded, 1, false);
       return {
         value: value!,
         saved: [table, places!],
-        pullback: (gradient) => [scatter(zeros(x.shape), 0, pick(table, 1, places!, false), gradient)],
+        pullback: (gradient) => [
+          scatter(backend.zeros(x.shape), 0, pick(table, 1, places!, false), gradient),
+        ],
       };
     },
   };
