@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/errors.ts';
 import { breakDown } from '../../core/evaluation/breakdown.ts';
-import { type Filter, findMatches, showFindings, sortFindings } from '../../core/evaluation/findings.ts';
+import { findMatches, showFindings, sortFindings } from '../../core/evaluation/findings.ts';
 import { ERROR_KINDS } from '../../core/evaluation/words.ts';
 import { evaluationOf } from '../../core/runs/analysis/evaluations.ts';
 import { findVariant } from '../../core/runs/studies/plan.ts';
@@ -60,11 +60,8 @@ export function define(command: Command): void {
         const types = breakDown(evaluation).facets.type.map((bucket) => bucket.name);
         throw new UserError(`The ${split} set has no type "${type}". Choose from ${types.join(', ')}.`);
       }
-      const filter: Filter = {
-        kinds: ERROR_KINDS,
-        bucket: type === undefined ? undefined : { facet: 'type', name: type },
-      };
-      const sentences = sortFindings(evaluation, findMatches(evaluation, filter), 'most-findings')
+      const findings = findMatches(evaluation, { kinds: ERROR_KINDS, type });
+      const sentences = sortFindings(evaluation, findings, 'most-findings')
         .slice(0, shown)
         .map((found) => showFindings(evaluation, found));
       print(command, { split, ...breakdown, sentences }, () => describeErrors(split, breakdown, sentences));

@@ -25,22 +25,20 @@ import { procedure, withProgress } from './procedure.ts';
 const ids = z.array(z.string()).min(1).max(MAX_SEEDS);
 const split = z.enum(SCORED_SPLITS);
 const subject = z.object({ systems: ids, split });
+const ofType = subject.extend({ type: z.string().optional() });
 
 function sizeOf(findings: readonly Findings[]): { sentences: number; hits: number } {
   return { sentences: findings.length, hits: sum(findings.map(countHits)) };
 }
 
 export const analysis = {
-  breakdown: procedure.input(subject).handler(async ({ input, context }) =>
-    breakDown(
-      await evaluationOf(openSystems(context.workspace, input.systems, input.split), {
-        withTraining: true,
-      }),
-    ),
-  ),
+  breakdown: procedure.input(ofType).handler(async ({ input, context }) => {
+    const systems = openSystems(context.workspace, input.systems, input.split);
+    return breakDown(await evaluationOf(systems, { withTraining: true }), input.type);
+  }),
 
   /** The scores of `baseline` and `systems`, in that order, and how many errors of each the other avoids. */
-  compare: procedure.input(subject.extend({ baseline: ids })).handler(async ({ input, context }) => {
+  compare: procedure.input(ofType.extend({ baseline: ids })).handler(async ({ input, context }) => {
     const sides = [input.baseline, input.systems].map((side) =>
       openSystems(context.workspace, side, input.split),
     );
@@ -52,8 +50,8 @@ export const analysis = {
     return {
       rows: resultRows(await Promise.all(sides.map(talliesOf)), 0),
       sameData: new Set(sides.flat().map(({ fingerprint }) => fingerprint)).size === 1,
-      fixed: sizeOf(findMatches(before, {}, after.runs)),
-      broke: sizeOf(findMatches(after, {}, before.runs)),
+      fixed: sizeOf(findMatches(before, { type: input.type }, after.runs)),
+      broke: sizeOf(findMatches(after, { type: input.type }, before.runs)),
     };
   }),
 

@@ -8,6 +8,8 @@ import { KINDS, type Match } from './matching.ts';
 /** A match must meet every condition that is given. */
 export const filterSchema = z.strictObject({
   kinds: z.array(z.enum(KINDS)).optional(),
+  /** Its gold entity or its prediction has this type. A `bucket` then holds only entities of the type. */
+  type: z.string().optional(),
   goldType: z.string().optional(),
   predictedType: z.string().optional(),
   /** Its gold entity or its prediction lies in this bucket. */
@@ -52,6 +54,7 @@ function errorCounter(runs: readonly RunMatches[], sentence: number): (match: Ma
 function meets({ kind, gold, predicted }: Match, filter: Filter): boolean {
   return (
     (filter.kinds?.includes(kind) ?? true) &&
+    (filter.type === undefined || [gold?.type, predicted?.type].includes(filter.type)) &&
     (filter.goldType === undefined || filter.goldType === gold?.type) &&
     (filter.predictedType === undefined || filter.predictedType === predicted?.type) &&
     (filter.minScore === undefined || (predicted?.score ?? -Infinity) >= filter.minScore)
@@ -63,9 +66,13 @@ function inBucket(
   { tokens }: Sentence,
   matches: readonly Match[],
   { facet, name }: NonNullable<Filter['bucket']>,
+  type: string | undefined,
 ): Set<Match> {
   const placed = SIDES.flatMap((side) => place(tokens, matches, side));
-  const inside = placed.filter(([, entity]) => BUCKETS[facet].bucketOf(entity, evaluation) === name);
+  const inside = placed.filter(
+    ([, one]) =>
+      (type ?? one.entity.type) === one.entity.type && BUCKETS[facet].bucketOf(one, evaluation) === name,
+  );
   return new Set(inside.map(([match]) => match));
 }
 
@@ -96,7 +103,7 @@ export function findMatches(
       const matches = run[at]!;
       const passed = [...matches.keys()].filter((index) => tests.every((test) => test(matches[index]!)));
       if (!filter.bucket || passed.length === 0) return passed;
-      const inside = inBucket(evaluation, sentence, matches, filter.bucket);
+      const inside = inBucket(evaluation, sentence, matches, filter.bucket, filter.type);
       return passed.filter((index) => inside.has(matches[index]!));
     });
     return hits.some((found) => found.length > 0) ? [{ sentence: at, hits }] : [];

@@ -1,6 +1,6 @@
-import { Alert, Group, Paper, SegmentedControl, Text } from '@mantine/core';
+import { Alert, Group, Paper, SegmentedControl, Select, Text } from '@mantine/core';
 import { skipToken, useQuery } from '@tanstack/react-query';
-import type { ReactElement } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Breakdown } from '../../../core/evaluation/breakdown.ts';
 import { FACETS } from '../../../core/evaluation/facets.ts';
 import type { Difference } from '../../../core/evaluation/results.ts';
@@ -17,14 +17,42 @@ import { ConfusionMatrix } from './ConfusionMatrix.tsx';
 import classes from './ErrorsPage.module.css';
 import { PrecisionRecall } from './PrecisionRecall.tsx';
 import { SentenceList } from './SentenceList.tsx';
+import { useFilter } from './use-filter.ts';
 import type { Choice } from './use-systems.ts';
+
+function TypeSelect({ systems, split }: { systems: string[]; split: ScoredSplit }): ReactElement {
+  const { filter, narrow } = useFilter();
+  // Listing the types takes a breakdown of them all, which the view of one should not wait for.
+  const [wanted, setWanted] = useState(false);
+  const { data } = useQuery(
+    orpc.analysis.breakdown.queryOptions({ input: { systems, split }, enabled: wanted }),
+  );
+  const types = new Set([data?.facets.type.map(({ name }) => name) ?? [], filter.type ?? []].flat());
+  return (
+    <Select
+      size="xs"
+      w={140}
+      ml="auto"
+      aria-label="Type"
+      placeholder="All types"
+      searchable
+      clearable
+      data={[...types]}
+      value={filter.type ?? null}
+      onDropdownOpen={() => setWanted(true)}
+      onChange={(type) => narrow(type ?? undefined)}
+    />
+  );
+}
 
 function Headline({
   breakdown: { total, runs },
   difference,
+  children,
 }: {
   breakdown: Breakdown;
   difference?: Difference;
+  children: ReactNode;
 }): ReactElement {
   const figures = [
     ['Precision', formatScore(total.precision)],
@@ -50,10 +78,11 @@ function Headline({
             <VerdictBadge difference={difference} />
           </Group>
         )}
+        {children}
       </Group>
-      <Text size="xs" c="dimmed">
+      <Text size="xs" c="dimmed" mt={2}>
         {runs > 1 && `Scores pool the ${runs} seeds, and counts are means of one seed. `}
-        {difference?.test && 'This verdict is not corrected for other comparisons.'}
+        {difference?.test && 'This verdict is not corrected for other variants.'}
       </Text>
     </Paper>
   );
@@ -70,7 +99,8 @@ export function Analysis({
   split: ScoredSplit;
 }): ReactElement {
   const [list, setList] = useUrlState<'fixed' | 'broke' | 'all'>('list', 'fixed', 'push');
-  const input = { systems: subject.value.split(','), split };
+  const { type } = useFilter().filter;
+  const input = { systems: subject.value.split(','), split, type };
   const breakdown = useQuery(orpc.analysis.breakdown.queryOptions({ input }));
   const comparison = useQuery(
     orpc.analysis.compare.queryOptions({
@@ -80,6 +110,7 @@ export function Analysis({
   const failure = breakdown.error ?? comparison.error;
   if (failure) return <Failure error={failure} />;
 
+  const compared = comparison.data?.rows.find((row) => row.type === (type ?? null));
   const lists = {
     fixed: { subject: baseline!, rival: subject },
     broke: { subject, rival: baseline, rivalFirst: true },
@@ -93,14 +124,16 @@ export function Analysis({
         <Loaded query={breakdown}>
           {(found) => (
             <>
-              <Headline breakdown={found} difference={comparison.data?.rows.at(-1)?.cells[1]?.difference} />
+              <Headline breakdown={found} difference={compared?.cells[1]?.difference}>
+                <TypeSelect systems={input.systems} split={split} />
+              </Headline>
               {comparison.data?.sameData === false && (
                 <Alert color="yellow" flex="none">
                   These were scored on the same sentences, but the rest of their data differs.
                 </Alert>
               )}
               <KindBars breakdown={found} />
-              <FacetBars breakdown={found} facet="type" />
+              {type === undefined && <FacetBars breakdown={found} facet="type" />}
               <ConfusionMatrix breakdown={found} />
               {FACETS.filter((facet) => facet !== 'type' && found.facets[facet].length > 0).map((facet) => (
                 <FacetBars key={facet} breakdown={found} facet={facet} />

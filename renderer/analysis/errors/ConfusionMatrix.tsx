@@ -38,15 +38,21 @@ function countOf({ confusion }: Breakdown, { kinds, goldType, predictedType }: F
   return sum(inside.map(({ count }) => count));
 }
 
+/** The breakdown of one type has those that it is confused with too. */
+function commonestTypes({ confusion }: Breakdown): string[] {
+  const counts = new Map<string, number>();
+  for (const { gold, predicted, count } of confusion) {
+    for (const type of [gold ?? [], predicted ?? []].flat())
+      counts.set(type, (counts.get(type) ?? 0) + count);
+  }
+  return [...counts].sort(([, a], [, b]) => b - a).map(([type]) => type);
+}
+
 export function ConfusionMatrix({ breakdown }: { breakdown: Breakdown }): ReactElement {
   const [ref, width] = useWidth();
   const { open, isOpen } = useFilter();
-  const all = breakdown.facets.type;
-  const types = all
-    .toSorted((a, b) => b.gold.total - a.gold.total)
-    .slice(0, MAX_TYPES)
-    .map(({ name }) => name)
-    .sort();
+  const all = commonestTypes(breakdown);
+  const types = all.slice(0, MAX_TYPES).sort();
   const [rows, columns] = [
     [...types, '(boundary)', '(spurious)'],
     [...types, '(boundary)', '(missed)'],

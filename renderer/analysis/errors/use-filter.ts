@@ -5,10 +5,12 @@ import { useUrlState } from '../../components/use-url-state.ts';
 
 export interface FilterState {
   filter: Filter;
-  /** Shows what a bar or a cell counts. It takes the place of the last one, and the search stays. */
+  /** Shows what a bar or a cell counts. It takes the place of the last one, and the search and the type stay. */
   open: (filter: Filter) => void;
   isOpen: (filter: Filter) => boolean;
   refine: (change: Filter) => void;
+  /** Narrows every chart to one type, or to none. What a bar or a cell had opened may not exist for it. */
+  narrow: (type: string | undefined) => void;
 }
 
 const ALL_ERRORS: Filter = { kinds: ERROR_KINDS };
@@ -32,7 +34,7 @@ export function useFilter(): FilterState {
   const [, replace] = useUrlState('filter', '');
   const [, setList] = useUrlState('list', '');
   const filter = useMemo(() => parseFilter(text), [text]);
-  const kept = { search: filter.search, shared: filter.shared };
+  const kept = { type: filter.type, search: filter.search, shared: filter.shared };
   const isOpen = (other: Filter): boolean => spell({ ...other, ...kept }) === spell(filter);
   return {
     filter,
@@ -42,6 +44,7 @@ export function useFilter(): FilterState {
       // The charts count all the errors, and not only those that differ from a baseline's.
       setList('all');
     },
+    narrow: (type) => push(spell({ ...ALL_ERRORS, ...kept, type })),
     refine: (change) => replace(spell({ ...filter, ...change })),
   };
 }

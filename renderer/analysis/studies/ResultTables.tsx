@@ -12,6 +12,7 @@ import {
   METRIC_TITLES,
   TEST_NOTE,
 } from '../../../core/evaluation/tables.ts';
+import { ERROR_KINDS } from '../../../core/evaluation/words.ts';
 import { formatScore } from '../../../core/format.ts';
 import { Panel } from '../../components/Page.tsx';
 import { formatCount, NONE } from '../../format.ts';
@@ -31,14 +32,10 @@ interface CellProps {
 const NEAR_MISSES: Kind[] = ['type', 'boundary', 'both'];
 
 /** The errors that hold a measure down: wrong predictions for precision, and lost gold for recall. */
-function errorsBehind(metric: Metric, type: string | null): Filter {
-  if (metric === 'precision')
-    return { kinds: [...NEAR_MISSES, 'spurious'], predictedType: type ?? undefined };
-  if (metric === 'recall') return { kinds: [...NEAR_MISSES, 'missed'], goldType: type ?? undefined };
-  return {
-    kinds: [...NEAR_MISSES, 'missed', 'spurious'],
-    bucket: type === null ? undefined : { facet: 'type', name: type },
-  };
+function errorsBehind(metric: Metric, type: string | undefined): Filter {
+  if (metric === 'precision') return { type, kinds: [...NEAR_MISSES, 'spurious'], predictedType: type };
+  if (metric === 'recall') return { type, kinds: [...NEAR_MISSES, 'missed'], goldType: type };
+  return { type, kinds: ERROR_KINDS };
 }
 
 function Blank(): ReactElement {
@@ -65,7 +62,7 @@ function ScoreCells({
           to={errorsAddress({
             runs: finishedRuns(slots, variant),
             split: report.split,
-            filter: errorsBehind(metric, row.type),
+            filter: errorsBehind(metric, row.type ?? undefined),
           })}
         >
           <Text span inherit fw={cell.best.includes(metric) ? 700 : undefined}>
@@ -91,7 +88,7 @@ function DifferenceLink({ view: { slots, report }, row, variant }: CellProps): R
     runs: finishedRuns(slots, variant),
     baseline: finishedRuns(slots, report.baseline),
     split: report.split,
-    filter: row.type === null ? undefined : { bucket: { facet: 'type', name: row.type } },
+    filter: row.type === null ? undefined : { type: row.type },
   });
   return (
     <Tooltip label={describeDifference(difference)}>

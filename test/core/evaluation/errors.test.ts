@@ -98,7 +98,13 @@ describe('breakdowns', () => {
     await fc.assert(
       fc.property(corpus, ({ sentences, predicted }) => {
         for (const [type, expected] of Object.entries(score(goldOf(sentences), predicted).types)) {
-          const { total, facets, curve } = breakDown(evaluate(sentences, predicted), type);
+          const evaluation = evaluate(sentences, predicted);
+          const { total, kinds, facets, curve } = breakDown(evaluation, type);
+          expect(hitCount(evaluation, { type })).toBe(sum(Object.values(kinds)));
+          for (const { name, gold } of facets.entityLength) {
+            const bucket = { facet: 'entityLength', name };
+            expect(hitCount(evaluation, { type, kinds: ['correct'], bucket })).toBe(gold.correct);
+          }
           expect(total).toEqual(expected);
           expect(sum(facets.depth.map(({ gold }) => gold.total))).toBe(expected.tp + expected.fn);
           expect(curve.at(-1)?.f1 ?? 0).toBe(expected.f1);
