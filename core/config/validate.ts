@@ -25,6 +25,8 @@ export function parseSettings(text: string, source: string): unknown {
     merge: true,
   });
   const [fault] = document.errors;
+  if (fault?.code === 'RESOURCE_EXHAUSTION')
+    throw new UserError(`${source} is nested too deeply to be settings.`);
   if (fault) {
     const { line } = lineCounter.linePos(fault.pos[0]);
     const hint = text.includes('\u00A0')
@@ -63,6 +65,11 @@ function shown(value: unknown): string {
   return typeof value === 'number' ? String(value) : JSON.stringify(value).slice(0, 80);
 }
 
+function bound(issue: z.core.$ZodIssueTooBig | z.core.$ZodIssueTooSmall): string {
+  if (issue.code === 'too_big') return `${issue.inclusive ? 'at most' : 'less than'} ${issue.maximum}`;
+  return `${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+}
+
 function explain(issue: z.core.$ZodIssue, within: PropertyKey[], validKeys: string[]): Issue[] {
   const parts = [...within, ...issue.path];
   const path = parts.join('.');
@@ -85,6 +92,18 @@ function explain(issue: z.core.$ZodIssue, within: PropertyKey[], validKeys: stri
       return expected(KINDS[issue.expected] ?? issue.expected, issue.input);
     case 'invalid_value':
       return expected(`one of ${issue.values.join(', ')}`, issue.input);
+    case 'too_big':
+    case 'too_small': {
+      if (issue.origin !== 'array' && issue.origin !== 'string') return expected(bound(issue), issue.input);
+      const { length } = issue.input as string | unknown[];
+      const unit = issue.origin === 'array' ? 'entries' : 'characters';
+      return [
+        {
+          path,
+          message: length === 0 ? 'It is empty.' : `It has ${length} ${unit}, and takes ${bound(issue)}.`,
+        },
+      ];
+    }
     case 'invalid_union': {
       const attempted = issue.errors.find((errors) => !expectation(errors));
       if (attempted) return attempted.flatMap((inner) => explain(inner, parts, validKeys));

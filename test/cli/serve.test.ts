@@ -111,6 +111,7 @@ test('an upload keeps its name and stays in its folder, which goes with the serv
   expect(path).toMatch(/données\.txt$/);
   expect(readFileSync(path, 'utf8')).toBe('content');
   for (const name of ['..', '../a.txt', 'a\\b', '']) expect((await upload(name)).status).toBe(400);
+  expect((await upload('huge', undefined, { 'content-length': 21e9 })).status).toBe(413);
   await expect(startServer({ workspace }, server.port)).rejects.toThrow('Choose another with --port');
   await server.close();
   expect(existsSync(path)).toBe(false);

@@ -77,6 +77,9 @@ test('bad input reaches the caller as a plain message', async () => {
   const api = createRouterClient(router, { context: { workspace: scratchWorkspace() } });
   await expect(api.runs.get({ id: '../x' })).rejects.toThrow('There is no run "../x"');
   await expect(api.runs.update({ id: 'a', status: 'finished' } as never)).rejects.toThrow('"status"');
+  await expect(api.predict.text({ run: 'a', text: 'a'.repeat(100_001) })).rejects.toThrow(
+    'up to 100000 characters',
+  );
   await expect(api.settings.saveSlurm({ partition: 'a\nb' })).rejects.toThrow('It must be one line');
   await expect(resultOf(api.runs.create({ config: { sed: 1 } }))).rejects.toMatchObject({
     code: 'BAD_REQUEST',

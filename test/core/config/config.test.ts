@@ -44,7 +44,7 @@ describe('a fault names its key', () => {
     ['model.multiLabel=yes', 'model.multiLabel: Expected true or false, not "yes".'],
     ['engine=jax', 'engine: Expected one of auto, tensorflow, torch, portable, not "jax".'],
     ['model.maxSpanWidth=wide', 'model.maxSpanWidth: Expected auto or a number, not "wide".'],
-    ['model.blocks=8', 'model.blocks: Too big: expected number to be <=7.'],
+    ['model.blocks=8', 'model.blocks: Expected at most 7, not 8.'],
     ['dataset.dev=dev.jsonl', 'dataset.train: Missing. It takes text.'],
     ['model.wordDropout=null', 'model.wordDropout: Expected a number, not an empty value.'],
     ['encoder=', 'encoder: Missing. It takes text.'],
@@ -57,7 +57,7 @@ describe('a fault names its key', () => {
     expect(() => parseSettings('model:\n\ttype: span', 'a.yaml')).toThrow(/line 2.*Tabs/);
     expect(() => parseSettings('a:\u00A01\nb: 2', 'a.yaml')).toThrow('no-break spaces');
     expect(() => parseSettings('#'.repeat(2e6), 'a.yaml')).toThrow('The limit is 1 MB');
-    expect(() => parseSettings('['.repeat(5000), 'a.yaml')).toThrow('is not valid YAML');
+    expect(() => parseSettings('['.repeat(5000), 'a.yaml')).toThrow('nested too deeply');
     expect(() => applySets(MINIMAL, ['seed'])).toThrow('--set takes path=value');
   });
 });

@@ -73,16 +73,19 @@ describe('an archive is refused, and nothing is written, if it', () => {
     repacked((folder) =>
       writeFileSync(join(folder, file), readFileSync(join(folder, file), 'utf8').replace(old, text)),
     );
-  const withFile = (name: string) => async (path: string) => {
-    const block = Buffer.alloc(512);
-    new Header({ path: name, type: 'File', size: 0, mode: 0o644 }).encode(block, 0);
-    writeFileSync(path, Buffer.concat([block, readFileSync(path)]));
-  };
+  const withFile =
+    (name: string, size = 0) =>
+    async (path: string) => {
+      const block = Buffer.alloc(512);
+      new Header({ path: name, type: 'File', size, mode: 0o644 }).encode(block, 0);
+      writeFileSync(path, Buffer.concat([block, readFileSync(path)]));
+    };
   const linked = repacked((folder) => symlinkSync(folder, join(folder, 'runs/a/checkpoint.safetensors')));
 
   test.each([
     ['climbs out of its folder', withFile('../../escaped'), 'no file of a run'],
     ['holds a script', withFile('runs/a/job.sh'), 'no file of a run'],
+    ['has a log of over 500 MB', withFile('runs/a/events.jsonl', 501e6), 'larger than 500 MB'],
     ['holds a link', linked, 'no file of a run'],
     ['is cut off', async (path: string) => truncateSync(path, 1700), /cut off|damaged/],
     ['is no archive', async (path: string) => writeFileSync(path, 'hello'), 'no tar file'],

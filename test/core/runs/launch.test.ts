@@ -64,11 +64,13 @@ test('a study that cannot be queued whole leaves nothing behind', async () => {
   ]);
 });
 
-test('added seeds count towards the limit', async () => {
+test('added seeds count towards the limits', async () => {
   const workspace = scratchWorkspace();
   const study = await startStudy(workspace, await plan());
   const hundred = Array.from({ length: 100 }, (_, index) => index + 2);
   await expect(extendStudy(workspace, study, hundred)).rejects.toThrow('101 seeds');
+  const variants = Array(11).fill(study.variants[0]);
+  await expect(startStudy(workspace, { ...study, variants, seeds: hundred })).rejects.toThrow('1100 runs');
 });
 
 test("a study reports without one run's folder, and no other study takes that run", async () => {
@@ -79,7 +81,12 @@ test("a study reports without one run's folder, and no other study takes that ru
     status: 'finished',
     test: { ...scoreOf({ tp: 0, fp: 0, fn: 274 }), types: {} },
   });
-  savePredictions(workspace, id, 'test', Array(120).fill([]));
+  savePredictions(
+    workspace,
+    id,
+    'test',
+    Array.from({ length: 120 }, () => []),
+  );
   rmSync(workspace.runFolder(id).path, { recursive: true });
 
   expect((await reportOf(workspace, study)).rows.at(-1)).toMatchObject({

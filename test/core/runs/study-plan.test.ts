@@ -85,7 +85,14 @@ test.each([
   [`${TWO}published: table-9`, [], 'no published figures "table-9"'],
   [TWO, ['model.blocks=3'], 'The study varies model.blocks'],
   [TWO, ['seed=3'], 'Set `seeds` instead'],
-  [TWO, ['seeds=100000'], 'seeds'],
+  [TWO, ['seeds=101'], 'seeds: Expected at most 100, not 101.'],
+  [
+    `base: sample-span\nsweep: {setting: threads, values: [${Array(65).fill(1)}]}`,
+    [],
+    'sweep.values: It has 65 entries, and takes at most 64.',
+  ],
+  [TWO, ['training.clip=0'], 'training.clip: Expected more than 0, not 0.'],
+  [TWO.replace('name: b', 'name: " "'), [], 'variants.1.name: It is empty.'],
 ])('refuses %j with %j', async (text, sets, message) => {
   await expect(loadStudy(written(text), sets)).rejects.toThrow(message);
 });
