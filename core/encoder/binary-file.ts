@@ -68,10 +68,6 @@ export function openWeightFile<Index>(path: string, index: (file: BinaryFile) =>
   }
 }
 
-export function elementCount(shape: readonly number[]): number {
-  return shape.reduce((count, size) => count * size, 1);
-}
-
 const FLOAT_FORMATS: Record<string, { bytes: number; decode(buffer: ArrayBufferLike): Float32Array }> = {
   F64: { bytes: 8, decode: (buffer) => new Float32Array(new Float64Array(buffer)) },
   F32: { bytes: 4, decode: (buffer) => new Float32Array(buffer) },

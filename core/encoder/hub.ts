@@ -1,3 +1,4 @@
+// `@huggingface/hub` reports no progress, and needs the network to resolve a branch that is already cached.
 import { randomUUID } from 'node:crypto';
 import {
   createWriteStream,

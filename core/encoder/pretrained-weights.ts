@@ -1,6 +1,6 @@
 import { UserError } from '../errors.ts';
 import type { FloatArray } from '../models/inspection.ts';
-import { elementCount } from './binary-file.ts';
+import { sizeOf } from '../tensor/tensor.ts';
 import type { Architecture, LayerPart } from './families.ts';
 import { openSafetensors } from './safetensors.ts';
 import { openTorchCheckpoint } from './torch-checkpoint.ts';
@@ -76,7 +76,7 @@ function stackRows(parts: FloatArray[]): FloatArray {
   const first = parts[0]!;
   if (parts.length === 1) return first;
   const shape = first.shape.with(0, first.shape[0]! * parts.length);
-  const data = new Float32Array(elementCount(shape));
+  const data = new Float32Array(sizeOf(shape));
   parts.forEach((part, index) => data.set(part.data, index * part.data.length));
   return { shape, data };
 }

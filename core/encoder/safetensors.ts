@@ -1,9 +1,9 @@
 import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeSync } from 'node:fs';
 import { z } from 'zod';
 import { UserError } from '../errors.ts';
+import { sizeOf } from '../tensor/tensor.ts';
 import {
   type BinaryFile,
-  elementCount,
   floatBytes,
   LARGEST_TRANSFER,
   openWeightFile,
@@ -42,7 +42,7 @@ export function writeSafetensors(
     writeAll(descriptor, encodeHeader(entries, metadata));
     for (const entry of entries) {
       const data = entry.read();
-      if (data.length !== elementCount(entry.shape)) {
+      if (data.length !== sizeOf(entry.shape)) {
         throw new Error(`${entry.name} has ${data.length} numbers, but the shape [${entry.shape.join()}].`);
       }
       writeAll(descriptor, new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
@@ -61,7 +61,7 @@ function encodeHeader(entries: readonly SafetensorsEntry[], metadata: Record<str
   let end = 0;
   const tensors = entries.map(({ name, shape }) => {
     const start = end;
-    end += elementCount(shape) * Float32Array.BYTES_PER_ELEMENT;
+    end += sizeOf(shape) * Float32Array.BYTES_PER_ELEMENT;
     return [name, { dtype: 'F32', shape, data_offsets: [start, end] }];
   });
   const json = JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(tensors) });
@@ -90,7 +90,7 @@ export function openSafetensors(path: string): Safetensors {
         const tensor = tensors.get(name);
         if (!tensor) throw new UserError(`${path} has no tensor named ${name}.`);
         const { dtype, shape, data_offsets } = tensor;
-        return { shape, data: readFloats(file, dtype, dataStart + data_offsets[0], elementCount(shape)) };
+        return { shape, data: readFloats(file, dtype, dataStart + data_offsets[0], sizeOf(shape)) };
       },
     };
   });
@@ -109,7 +109,7 @@ function readHeader(file: BinaryFile) {
     const [start, end] = data_offsets;
     if (dataStart + end > file.size) throw file.damaged('it is cut off');
     const bytes = floatBytes(dtype);
-    if (bytes && end - start !== bytes * elementCount(shape)) {
+    if (bytes && end - start !== bytes * sizeOf(shape)) {
       throw file.damaged(`the size of ${name} does not match its shape`);
     }
   }

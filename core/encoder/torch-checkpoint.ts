@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '../errors.ts';
-import { type BinaryFile, elementCount, openWeightFile, readFloats, type WeightFile } from './binary-file.ts';
+import { sizeOf } from '../tensor/tensor.ts';
+import { type BinaryFile, openWeightFile, readFloats, type WeightFile } from './binary-file.ts';
 import { type PickleAllowance, PickleReader } from './pickle.ts';
 import { type Extent, locateStoredEntries } from './stored-zip.ts';
 
@@ -65,7 +66,7 @@ export function openTorchCheckpoint(path: string): WeightFile {
         const { storage, offset, shape, strides } = tensor;
         const extent = storages.get(storage.key);
         const reach = shape.reduce((sum, length, axis) => sum + (length - 1) * (strides[axis] ?? 0), 1);
-        if (!extent || (offset + Math.max(reach, elementCount(shape))) * storage.type.bytes > extent.length) {
+        if (!extent || (offset + Math.max(reach, sizeOf(shape))) * storage.type.bytes > extent.length) {
           throw file.damaged(`part of ${name} is missing`);
         }
         const stored = readFloats(file, storage.type.name, extent.start + offset * storage.type.bytes, reach);
@@ -130,8 +131,8 @@ function readLegacy(file: BinaryFile): Container {
 
 /** Weights that were converted from TensorFlow, as BioBERT's were, are stored as transposed views. */
 function inRowMajorOrder(stored: Float32Array, { shape, strides }: StoredTensor): Float32Array {
-  if (strides.every((stride, axis) => stride === elementCount(shape.slice(axis + 1)))) return stored;
-  const data = new Float32Array(elementCount(shape));
+  if (strides.every((stride, axis) => stride === sizeOf(shape.slice(axis + 1)))) return stored;
+  const data = new Float32Array(sizeOf(shape));
   let next = 0;
   const copy = (axis: number, from: number): void => {
     if (axis === shape.length) data[next++] = stored[from]!;

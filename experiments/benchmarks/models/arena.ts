@@ -23,6 +23,7 @@ const TRAINING = { learningRate: 0, encoderLearningRate: 0, warmup: 0 };
 export interface SideKey {
   model: ModelConfig['type'];
   device: SetUp['device'];
+  precision: SetUp['precision'];
   contender: Contender;
 }
 
@@ -73,7 +74,7 @@ export class Arena {
     };
   }
 
-  async #start({ model, device, contender }: SideKey, resources: DisposableStack): Promise<Side> {
+  async #start({ model, device, precision, contender }: SideKey, resources: DisposableStack): Promise<Side> {
     const { threads } = this.#session.options;
     const config = configSchema.parse({
       dataset: 'genia',
@@ -86,6 +87,7 @@ export class Arena {
     const setUp: SetUp = {
       contender,
       device,
+      precision,
       threads,
       folder: this.folder,
       types,

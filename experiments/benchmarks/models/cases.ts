@@ -26,7 +26,14 @@ function contestCase(name: string, workload: Workload, atLeast?: number): Benchm
 
 function cpuCases(model: Workload['model']): BenchmarkCase[] {
   const workload = (task: Workload['task']) =>
-    ({ model, task, device: 'cpu', batchSize: 8, roundSize: CPU_ROUNDS[model][task] }) as const;
+    ({
+      model,
+      task,
+      device: 'cpu',
+      precision: 'auto',
+      batchSize: 8,
+      roundSize: CPU_ROUNDS[model][task],
+    }) as const;
   return [
     ...TASKS.flatMap((task) => [
       contestCase(`${model}-${task}`, { ...workload(task), baseline: 'published' }, CPU_TARGETS[model][task]),
@@ -35,6 +42,14 @@ function cpuCases(model: Workload['model']): BenchmarkCase[] {
     ...TASKS.map((task) =>
       contestCase(`engines-${model}-${task}`, { ...workload(task), ours: 'torch', baseline: 'tensorflow' }),
     ),
+    ...TASKS.map((task) =>
+      contestCase(`bf16-${model}-${task}`, {
+        ...workload(task),
+        precision: 'bf16',
+        ours: 'torch',
+        baseline: 'tuned',
+      }),
+    ),
   ];
 }
 
@@ -42,7 +57,14 @@ function gpuCases(model: Workload['model']): BenchmarkCase[] {
   return TASKS.flatMap((task) =>
     GPU_BATCH_SIZES[model].flatMap((batchSize) => {
       const name = `gpu-${model}-${task}-${batchSize}`;
-      const workload = { model, task, device: 'gpu', batchSize, roundSize: GPU_ROUNDS[model][task] } as const;
+      const workload = {
+        model,
+        task,
+        device: 'gpu',
+        precision: 'auto',
+        batchSize,
+        roundSize: GPU_ROUNDS[model][task],
+      } as const;
       return [
         contestCase(name, { ...workload, baseline: 'published' }, 2),
         contestCase(`${name}-tuned`, { ...workload, baseline: 'tuned' }),

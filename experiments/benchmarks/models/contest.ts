@@ -38,10 +38,19 @@ export class Contest {
   }
 
   private constructor(workload: Workload, { options }: Session, arena: Arena) {
-    const { model, device, task, batchSize, roundSize, ours = options.engine, baseline } = workload;
+    const {
+      model,
+      device,
+      precision,
+      task,
+      batchSize,
+      roundSize,
+      ours = options.engine,
+      baseline,
+    } = workload;
     this.#workload = workload;
     this.#seconds = options.seconds;
-    this.#bookings = [ours, baseline].map((contender) => arena.book({ model, device, contender }));
+    this.#bookings = [ours, baseline].map((contender) => arena.book({ model, device, precision, contender }));
     this.#calibration = { task, sentences: randomRounds(arena.corpus, CALIBRATION_SENTENCES).next().value };
     this.#rounds = ['tuned', 'compiled'].includes(baseline)
       ? sortableRounds(arena.corpus, roundSize, batchSize, arena.tokenizer)

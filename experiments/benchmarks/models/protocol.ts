@@ -12,6 +12,7 @@ export type Contender = (typeof TWIN_STYLES)[number] | EngineName | 'auto';
 export interface SetUp {
   contender: Contender;
   device: 'cpu' | 'gpu';
+  precision: 'auto' | 'bf16';
   threads: number;
   /** The encoder's. */
   folder: string;

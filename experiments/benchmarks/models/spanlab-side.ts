@@ -22,8 +22,8 @@ let steps = 0;
 const METHODS = {
   async setUp(parameters: SetUp): Promise<string> {
     setUp = parameters;
-    const { contender, device, threads, folder, types } = setUp;
-    const report = await startEngine({ engine: contender as Config['engine'], device, threads });
+    const { contender, device, precision, threads, folder, types } = setUp;
+    const report = await startEngine({ engine: contender as Config['engine'], device, precision, threads });
     const encoder = openEncoderFolder(folder);
     tokenizer = encoder.tokenizer;
     const replaceable: Tokenizer = {

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { elementCount } from '../../../core/encoder/binary-file.ts';
 import { openSafetensors, writeSafetensors } from '../../../core/encoder/safetensors.ts';
+import { sizeOf } from '../../../core/tensor/tensor.ts';
 import { UserError } from '../../../core/errors.ts';
 import { folderMaker } from './fixtures.ts';
 
@@ -24,7 +24,7 @@ function valuesOf(path, name) {
 
 test('reads back what it wrote', async () => {
   const tensor = fc.array(fc.nat(4), { maxLength: 3 }).chain((shape) => {
-    const length = elementCount(shape);
+    const length = sizeOf(shape);
     return fc.record({
       shape: fc.constant(shape),
       data: fc.float32Array({ minLength: length, maxLength: length }),

@@ -24,6 +24,7 @@ class Side:
         self,
         contender: str,
         device: str,
+        precision: str,
         threads: int,
         folder: str,
         types: list[str],
@@ -36,6 +37,9 @@ class Side:
         self.types = types
         self.tuned = contender != "published"
         self.device = {"cpu": "cpu", "gpu": "cuda"}[device]
+        # A card without bf16 trains in fp32, as Spanlab does there.
+        card_has_bf16 = device == "gpu" and torch.cuda.is_bf16_supported(including_emulation=False)
+        self.bf16 = precision == "bf16" or card_has_bf16
         self.tokenizer = Tokenizer(folder)
         self.model = build_model(folder, self.tokenizer, types, model, self.tuned).to(self.device)
         self.optimizer = Optimizer(self.model, training, 10**9, fused=self.tuned)
@@ -46,9 +50,7 @@ class Side:
         return f"PyTorch {torch.__version__}, {contender}"
 
     def precision(self) -> torch.autocast:
-        """A card without bf16 trains in fp32, as Spanlab does there."""
-        bf16 = self.device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.autocast(self.device, torch.bfloat16, enabled=bf16)
+        return torch.autocast(self.device, torch.bfloat16, enabled=self.bf16)
 
     def prepare(self, task: str, sentences: list[dict]) -> None:
         """Untrained weights find everything or nothing, so they are set to find as much as the gold has."""

@@ -10,7 +10,7 @@ const KEEP_AXIS = [attribute('keep_dims', 'bool', true)];
 
 export function tensorflowBackend(
   bindingPath: string,
-  { device, threads }: BackendOptions,
+  { device, precision, threads }: BackendOptions,
   card?: Card,
 ): Backend {
   // TensorFlow reads these as it loads. It leaves oneDNN off on some AMD processors, where it is faster too.
@@ -19,6 +19,8 @@ export function tensorflowBackend(
   process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
   process.env.TF_NUM_INTRAOP_THREADS = String(threads);
   process.env.TF_NUM_INTEROP_THREADS = '1';
+  // Recent cards would otherwise round the inputs of each product to 10 bits.
+  if (precision === 'fp32') process.env.NVIDIA_TF32_OVERRIDE = '0';
   // The binding takes the last card that it sees.
   process.env.CUDA_VISIBLE_DEVICES = card?.uuid ?? '';
   const tf = new Tensorflow(bindingPath);
