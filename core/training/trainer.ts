@@ -17,6 +17,12 @@ import { StepReporter } from './step-reporter.ts';
 
 const PROGRESS_MILLISECONDS = 1000;
 
+interface Evaluation {
+  scores: Scores;
+  loss: number;
+  predicted: Sentence[];
+}
+
 /** The training loop of one run, from wherever it stands to its final scores. */
 export class Trainer {
   readonly #folder: RunFolder;
@@ -29,6 +35,8 @@ export class Trainer {
   readonly #standing: Standing;
   readonly #bestWeights: string;
   #saved: { step: number; at: number };
+  /** Unknown if the best epoch came before a resume. */
+  #bestDev: Evaluation | undefined;
 
   constructor(folder: RunFolder, log: EventLog, setup: Setup, signal: AbortSignal) {
     const { model, config, schedule, standing } = setup;
@@ -97,10 +105,11 @@ export class Trainer {
     const { step } = standing;
     this.#reporter.flush();
     const began = performance.now();
-    const { scores: dev, loss: devLoss } = await this.#evaluate('dev', data.dev, { withLoss: true });
+    const evaluation = await this.#evaluate('dev', data.dev, { withLoss: true });
+    const { scores: dev, loss: devLoss } = evaluation;
 
     const best = !standing.best || dev.f1 > standing.best.f1;
-    if (best) standing.best = { step, f1: dev.f1 };
+    if (best) [standing.best, this.#bestDev] = [{ step, f1: dev.f1 }, evaluation];
     const value = config.training.stopOn === 'f1' ? dev.f1 : -devLoss;
     const { watched } = standing;
     standing.watched =
@@ -119,13 +128,12 @@ export class Trainer {
     const { model, data } = this.#setup;
     const { step, best } = this.#standing;
     if (best!.step !== step) loadWeights(this.#bestWeights, model.parameters, ['weight']);
-    const predict = async (split: 'dev' | 'test', sentences: Sentence[]): Promise<Scores> => {
-      const { scores, predicted } = await this.#evaluate(split, sentences);
+    const save = async (split: 'dev' | 'test', { scores, predicted }: Evaluation): Promise<Scores> => {
       await writeSentences(this.#folder.predictions(split), predicted);
       return scores;
     };
-    const dev = await predict('dev', data.dev);
-    const test = data.test ? await predict('test', data.test) : null;
+    const dev = await save('dev', this.#bestDev ?? (await this.#evaluate('dev', data.dev)));
+    const test = data.test ? await save('test', await this.#evaluate('test', data.test)) : null;
     if (dev.tp + dev.fp === 0)
       this.#log.write({
         type: 'notice',
@@ -137,11 +145,7 @@ export class Trainer {
     rmSync(this.#folder.checkpoint);
   }
 
-  async #evaluate(
-    split: string,
-    sentences: Sentence[],
-    { withLoss = false } = {},
-  ): Promise<{ scores: Scores; loss: number; predicted: Sentence[] }> {
+  async #evaluate(split: string, sentences: Sentence[], { withLoss = false } = {}): Promise<Evaluation> {
     let shown = performance.now();
     const onBatch = (done: number): void => {
       if (performance.now() - shown < PROGRESS_MILLISECONDS) return;

@@ -31,13 +31,17 @@ test('accumulation is planned and recorded as one large batch', async () => {
 
 test('the scores are those of the epoch that was best on dev, and patience ends the run', async () => {
   const lab = new Lab();
-  const { run, dev } = await train(lab, 'training.epochs=60', 'training.patience=2', 'training.warmup=0');
+  const files = ['train', 'dev', 'test'].map(
+    (split) => `dataset.${split}=experiments/sample/${split === 'train' ? split : 'dev'}.jsonl`,
+  );
+  const settings = ['training.epochs=60', 'training.patience=2', 'training.warmup=0'];
+  const { run, dev, test: sameSentences } = await train(lab, ...files, ...settings);
   const evaluations = eventsOf(lab, run, 'evaluated');
   const best = evaluations.at(-3);
   expect(evaluations.length).toBeLessThan(60);
   expect(best.dev.f1).toBe(Math.max(...evaluations.map((evaluation) => evaluation.dev.f1)));
   expect(best.dev).not.toEqual(evaluations.at(-1).dev);
-  expect(dev).toEqual(best.dev);
+  expect([dev, sameSentences]).toEqual([best.dev, best.dev]);
   expect(lab.run(run).bestStep).toBe(best.step);
   expect(existsSync(lab.workspace.runFolder(run).checkpoint)).toBe(false);
 });
