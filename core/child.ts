@@ -39,6 +39,13 @@ function decode<T>(message: unknown): T {
   });
 }
 
+/** What a process wrote before it died, without the greeting that TensorFlow prints and no setting turns off. */
+export function crashOutput(text: string): string {
+  return text
+    .replaceAll(/^(WARNING: All log messages before absl|I0000 .* oneDNN custom operations).*\n?/gm, '')
+    .trim();
+}
+
 /** Run by the child's entry point. Calls are answered one at a time, and the child ends with its parent. */
 export function serve(service: Service): void {
   let turn = Promise.resolve();
@@ -89,7 +96,7 @@ export class Child<Methods extends Service> implements Disposable {
       end(
         log.includes('out of memory')
           ? 'it ran out of memory.'
-          : `${signal ?? `code ${code}`}. ${log}`.trim(),
+          : `${signal ?? `code ${code}`}. ${crashOutput(log)}`.trim(),
       ),
     );
   }

@@ -1,6 +1,6 @@
 import { getEventListeners } from 'node:events';
 import { expect, test } from 'vitest';
-import { Child } from '../../core/child.ts';
+import { Child, crashOutput } from '../../core/child.ts';
 import { UserError } from '../../core/errors.ts';
 
 const start = () => new Child('core/store/dataset-worker', 'The work');
@@ -13,6 +13,15 @@ test("a user's error stays one, and the child goes on", async () => {
   );
   expect([child.alive, child.busy]).toEqual([true, false]);
   expect(getEventListeners(signal, 'abort')).toEqual([]);
+});
+
+test("a crash's output leaves out TensorFlow's greeting", () => {
+  const lines = [
+    'WARNING: All log messages before absl::InitializeLog() is called are written to STDERR',
+    'I0000 00:00:1798895207.539944   12385 port.cc:153] oneDNN custom operations are on. You may see…',
+    'F0000 00:00:1798895207.639944   12385 tensor.cc:852] Check failed',
+  ];
+  expect(crashOutput(`${lines.join('\n')}\n`)).toBe(lines[2]);
 });
 
 test('a call ends when it is aborted, and when its child dies', async () => {
