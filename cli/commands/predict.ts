@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Option, type Command } from 'commander';
-import { ENGINES } from '../../core/config/schema.ts';
 import { describeProblem, type Problem } from '../../core/corpus/problems.ts';
 import { statOf } from '../../core/corpus/source.ts';
 import { readInput, STANDARD_INPUT } from '../../core/corpus/stream.ts';
 import { LAYOUTS } from '../../core/corpus/text/sentence-ends.ts';
 import { UserError } from '../../core/errors.ts';
 import { ModelFolder } from '../../core/models/model-folder.ts';
-import { Model } from '../../core/prediction/model.ts';
+import { computeSchema, Model } from '../../core/prediction/model.ts';
 import { engineOf, modelFolderOf } from '../../core/prediction/run-model.ts';
 import { RunFolder } from '../../core/training/run-folder.ts';
 import { clearProgress, note, showProgress } from '../progress.ts';
@@ -33,6 +33,10 @@ async function write(text: string): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }
 
+function computeOption(name: 'engine' | 'device' | 'precision', description: string): Option {
+  return new Option(`--${name} <name>`, description).choices(computeSchema.shape[name].unwrap().options);
+}
+
 export function define(predict: Command): void {
   predict
     .argument('<model>', 'a run, or a folder that `spanlab export` wrote')
@@ -43,17 +47,18 @@ export function define(predict: Command): void {
         .choices(LAYOUTS)
         .default('auto'),
     )
-    .addOption(
-      new Option('--engine <name>', "the tensor library (default: the run's)").choices(['auto', ...ENGINES]),
-    )
-    .addOption(new Option('--device <kind>').choices(['auto', 'cpu', 'gpu']).default('auto'))
+    .addOption(computeOption('engine', "the tensor library (default: the run's)"))
+    .addOption(computeOption('device', 'where to compute (default: a GPU if there is one)'))
+    .addOption(computeOption('precision', 'how exactly to compute (default: bf16 only on a card)'))
     .option('--threads <number>', 'CPU threads (default: every core)', wholeNumber);
   addReadOptions(predict).action(async (reference: string, input: string, flags, command: Command) => {
+    // Over a long input V8 would enlarge its young generation by 100 MB, which gains nothing here.
+    setFlagsFromString('--semi-space-growth-factor=1');
     const folder = await findModel(reference, command);
     const kind = input === STANDARD_INPUT ? undefined : await statOf(input);
     const live = !kind?.isFile() && !kind?.isDirectory();
-    const { engine = engineOf(folder), device, threads, text, layout } = flags;
-    using model = await Model.load(folder, { engine, device, threads, onProgress: showProgress });
+    const { engine = engineOf(folder), device, precision, threads, text, layout } = flags;
+    using model = await Model.load(folder, { engine, device, precision, threads, onProgress: showProgress });
     if (input === STANDARD_INPUT && process.stdin.isTTY) note('Type or paste text. Ctrl-D ends it.');
 
     let errors = 0;

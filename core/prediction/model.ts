@@ -1,21 +1,25 @@
 import { resolve } from 'node:path';
+import type { z } from 'zod';
 import { Child, type CallOptions } from '../child.ts';
-import { configSchema, type Config } from '../config/schema.ts';
+import { configSchema } from '../config/schema.ts';
 import { parseWith } from '../config/validate.ts';
-import { LIMITS } from '../corpus/limits.ts';
+import { checkLimits } from '../corpus/checks.ts';
 import type { Sentence } from '../corpus/sentence.ts';
 import type { Layout } from '../corpus/text/sentence-ends.ts';
 import { splitStream } from '../corpus/text/splitter.ts';
-import { UserError } from '../errors.ts';
 import type { Inspection } from '../models/inspection.ts';
 import { ModelFolder, type ModelManifest } from '../models/model-folder.ts';
 import { inBatches } from './batches.ts';
 import { withPredictions, type PredictedSentence } from './record.ts';
 import type { PredictionService } from './worker.ts';
 
-export type ComputeOptions = Partial<Pick<Config, 'engine' | 'device' | 'threads'>>;
-
-const computeSchema = configSchema.pick({ engine: true, device: true, threads: true });
+export const computeSchema = configSchema.pick({
+  engine: true,
+  device: true,
+  precision: true,
+  threads: true,
+});
+export type ComputeOptions = z.input<typeof computeSchema>;
 
 export interface TextOptions extends CallOptions {
   /** What a line break means. `lines`: each line is one sentence. `wrapped`: nothing, unless the line is blank. */
@@ -115,8 +119,7 @@ export class Model implements Disposable {
 }
 
 function forModel({ tokens, heads, wordStarts }: Sentence): Sentence {
-  if (tokens.length <= LIMITS.sentenceTokens) return { tokens, entities: [], heads, wordStarts };
-  throw new UserError(
-    `A sentence has ${tokens.length} tokens, and the limit is ${LIMITS.sentenceTokens}. Split it.`,
-  );
+  const bare = { tokens, entities: [], heads, wordStarts };
+  checkLimits(bare, () => 'A sentence');
+  return bare;
 }
