@@ -6,7 +6,7 @@ import { quote } from './problems.ts';
 import { searchable } from './searchable.ts';
 import { entityKey, type Sentence } from './sentence.ts';
 
-function checkLimits({ tokens, entities }: Sentence, name: () => string): void {
+export function checkLimits({ tokens, entities }: Sentence, name: () => string): void {
   if (tokens.length > LIMITS.sentenceTokens) {
     throw new UserError(
       `${name()} has ${tokens.length} tokens, and the limit is ${LIMITS.sentenceTokens}. Split it into sentences.`,

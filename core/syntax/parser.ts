@@ -7,9 +7,12 @@ import { CHINESE, ENGLISH } from './spacy-install.ts';
 import { openSpacy } from './spacy.ts';
 import { treeProblem } from './tree.ts';
 
+/** Recorded for a corpus in a language that `auto` has no pipeline for. New text may be too short to show that. */
+const CORPUS_ONLY = 'corpus-only';
+
 /** A source of dependency trees. */
 export interface Parser {
-  /** `corpus` or a spaCy pipeline. Opening this name gives the same parser again. */
+  /** `corpus`, `corpus-only` or a spaCy pipeline. Opening this name gives the same parser again. */
   name: string;
   /** The same sentences, each with a valid tree. */
   withTrees(sentences: Sentence[]): Promise<Sentence[]>;
@@ -31,12 +34,15 @@ export async function openParser(
   corpus: Sentence[],
   options: ParserOptions = {},
 ): Promise<Parser> {
-  if (parser !== 'auto' && parser !== 'corpus') return openSpacy(parser, options.onProgress);
+  if (!['auto', 'corpus', CORPUS_ONLY].includes(parser)) return openSpacy(parser, options.onProgress);
   const bare = corpus.findIndex(({ heads }) => !heads);
-  if (bare < 0) return corpusTrees(options);
-  if (parser === 'corpus') {
+  if (bare < 0) {
+    const hasStandIn = parser !== CORPUS_ONLY && languageOf(corpus) !== 'other';
+    return corpusTrees(hasStandIn ? 'corpus' : CORPUS_ONLY, options);
+  }
+  if (parser !== 'auto') {
     throw new UserError(
-      `model.parser is "corpus", but ${nameOf(corpus[bare]!)} has no tree. Give every sentence its heads, import the corpus with a CoNLL-U file beside it, or name a spaCy pipeline such as ${ENGLISH}.`,
+      `model.parser is "${parser}", but ${nameOf(corpus[bare]!)} has no tree. Give every sentence its heads, import the corpus with a CoNLL-U file beside it, or name a spaCy pipeline such as ${ENGLISH}.`,
     );
   }
 
@@ -65,11 +71,19 @@ function pipelineFor(sentences: Sentence[], fix: string): string {
 }
 
 /** Sentences keep their own trees. New text has none, so spaCy stands in. */
-function corpusTrees({ onProgress, onNotice }: ParserOptions): Parser {
+function corpusTrees(name: string, { onProgress, onNotice }: ParserOptions): Parser {
   const standIns = new Map<string, Promise<Parser>>();
 
   async function parse(sentences: Sentence[]): Promise<Sentence[]> {
-    const pipeline = pipelineFor(sentences, 'Give each sentence its heads, as in training.');
+    const fix =
+      'Give each sentence its heads, as in training, or train with a spaCy pipeline as model.parser.';
+    if (name === CORPUS_ONLY)
+      throw new UserError(
+        `This model reads trees that Spanlab has no parser for, and ${nameOf(sentences[0]!)} has none. ${fix}`,
+      );
+    // A batch of titles or references in the middle of a text shows no language.
+    const [earlier] = standIns.keys();
+    const pipeline = earlier && languageOf(sentences) === 'other' ? earlier : pipelineFor(sentences, fix);
     if (!standIns.has(pipeline)) {
       onNotice?.(
         `This model was trained on its corpus's own trees. Text without trees is parsed with spaCy's ${pipeline}, whose trees may differ in style.`,
@@ -80,7 +94,7 @@ function corpusTrees({ onProgress, onNotice }: ParserOptions): Parser {
   }
 
   return {
-    name: 'corpus',
+    name,
     async withTrees(sentences) {
       for (const sentence of sentences) {
         const { heads, tokens, wordStarts } = sentence;

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { UserError } from '../../errors.ts';
 import type { CorpusFile, Format } from '../corpus-file.ts';
 import type { Range } from '../entities.ts';
 import { Page, sameWords, type Draft, type Mention } from '../offsets/draft.ts';
@@ -61,6 +62,11 @@ export const brat: Format = {
     stemOf(file.path, ANNOTATIONS) !== undefined || /^T\d+\t\S+ \d+ \d+[\t;]/.test(file.text),
   async read(file) {
     const stem = stemOf(file.path, ANNOTATIONS) ?? file.path.replace(/\.\w+$/, '');
+    if (/\.a[12]$/.test(file.path) && ['a1', 'a2'].every((ending) => existsSync(`${stem}.${ending}`))) {
+      throw new UserError(
+        `${stem}.a1 and .a2 each hold a part of one document's annotations. Join them into one .ann file, or rename the one to use.`,
+      );
+    }
     const { text } = await companionOf(file, `${stem}.txt`);
     const draft = withCountedMark({
       where: 'the text',

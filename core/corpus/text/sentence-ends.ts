@@ -12,8 +12,8 @@ export type Layout = (typeof LAYOUTS)[number];
 /** A line shorter than this was not broken by wrapping. */
 export const WRAPPED_LINE_LENGTH = 40;
 
-/** Text that runs on for more tokens than this has no sentence ends to go by. */
-const LONGEST_FOUND_SENTENCE = 1000;
+/** Text that runs on for longer than this has no sentence ends to go by. */
+const FOUND_LIMITS = { sentenceTokens: 1000, sentenceCharacters: 20_000 };
 
 /** More blank characters than this end a sentence, as a blank line does. */
 export const LONGEST_GAP = 1000;
@@ -75,15 +75,21 @@ export function sentenceStarts(text: string, tokens: Range[], style: TextStyle, 
 
 /** Adds starts so that no sentence is too long, after a comma or the like where there is one. */
 export function withinLength(starts: number[], text: string, tokens: Range[], layout?: Layout): number[] {
-  const limit = layout === 'lines' ? LIMITS.sentenceTokens : LONGEST_FOUND_SENTENCE;
+  const { sentenceTokens, sentenceCharacters } = layout === 'lines' ? LIMITS : FOUND_LIMITS;
+  /** The furthest that a sentence from `start` may end. */
+  const reachOf = (start: number, end: number): number => {
+    const last = Math.min(end, start + sentenceTokens);
+    let reach = start + 1;
+    while (reach < last && tokens[reach]![1] - tokens[start]![0] <= sentenceCharacters) reach++;
+    return reach;
+  };
   const all: number[] = [];
   for (const end of [...starts, tokens.length]) {
-    for (let start = all.at(-1) ?? 0; end - start > limit; all.push(start)) {
-      const half = Math.floor(start + limit / 2);
-      const pause = tokens
-        .slice(half, start + limit)
-        .findLastIndex((token) => PAUSE.test(text.slice(...token)));
-      start = pause < 0 ? start + limit : half + pause + 1;
+    let start = all.at(-1) ?? 0;
+    for (let reach = reachOf(start, end); reach < end; reach = reachOf(start, end)) {
+      const half = Math.floor((start + reach) / 2);
+      const pause = tokens.slice(half, reach).findLastIndex((token) => PAUSE.test(text.slice(...token)));
+      all.push((start = pause < 0 ? reach : half + pause + 1));
     }
     all.push(end);
   }

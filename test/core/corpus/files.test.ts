@@ -37,6 +37,12 @@ describe('brat', () => {
     ).toEqual(['PER: Ada']);
   });
 
+  test("BioNLP's two files of one document are not read as two documents", async () => {
+    await expect(readPath(folderOf({ 'a.txt': text, 'a.a1': ann, 'a.a2': ann }))).rejects.toThrow(
+      'one .ann file',
+    );
+  });
+
   test('a missing text and a broken line are errors', async () => {
     const { errors } = await readPath(
       folderOf({ 'a.txt': text, 'a.ann': `${ann}T4\tPER four\n`, 'b.ann': ann }),

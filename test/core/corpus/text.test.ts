@@ -57,6 +57,16 @@ describe('sentences', () => {
     },
   );
 
+  test.each([
+    ['auto', 20_000],
+    ['lines', 100_000],
+  ])('in the layout %s, an inlined picture is cut every %i characters', async (layout, most) => {
+    const text = `${'iVBORw0K'.repeat(10)}/`.repeat(4000);
+    const texts = (await split(text, PLAIN_STYLE, layout)).map((sentence) => sentence.text!);
+    expect(texts.join('')).toBe(text);
+    expect(Math.max(...texts.map(({ length }) => length))).toBeLessThanOrEqual(most);
+  });
+
   test('a finished line is given out before more text comes', async () => {
     const { value } = await splitStream(['Ada left.\n', 'Bob came.\n'], PLAIN_STYLE).next();
     expect(value).toMatchObject([{ text: 'Ada left.' }]);

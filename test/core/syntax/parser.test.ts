@@ -60,6 +60,17 @@ describe('choosing', () => {
     await expect(openParser('auto', corpus)).rejects.toThrow('neither English nor Chinese');
   });
 
+  test('a model of German trees does not parse a short text as English', async () => {
+    const german = { ...words('Die Stadt liegt im Tal'), heads: [1, 2, -1, 4, 2] };
+    const trained = await open(
+      'auto',
+      Array.from({ length: 100 }, () => german),
+    );
+    const { parser } = await open(trained.parser.name, []);
+    expect(await parser.withTrees([german])).toEqual([german]);
+    await expect(parser.withTrees([words('Ada kam')])).rejects.toThrow('"Ada kam" has none');
+  });
+
   test('`corpus` never trains without trees, or on a broken one', async () => {
     await expect(openParser('corpus', [...sample, words('No tree')])).rejects.toThrow(
       '"No tree" has no tree',
@@ -115,6 +126,8 @@ describe('spaCy', () => {
     await parser.withTrees([words('Hello')]);
     const [own, parsed] = await parser.withTrees([sample[0]!, words('She likes tea')]);
     expect([own, parsed!.heads]).toEqual([sample[0], [1, -1, 1]]);
+    const titles = Array.from({ length: 300 }, () => words('Gene expression'));
+    expect((await parser.withTrees(titles))[0]!.heads).toEqual([1, -1]);
     expect(heard.notices).toEqual([expect.stringMatching(/own trees.*en_core_web_sm/)]);
   });
 
