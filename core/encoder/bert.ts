@@ -1,8 +1,4 @@
-import type { EncoderWindowView, FloatArray } from '../models/inspection.ts';
 import { filled, LayerNorm, Linear, normal } from '../tensor/layers.ts';
-import type { Pass } from '../models/model.ts';
-import type { Parameter, Parameters } from '../tensor/parameters.ts';
-import { readSquares } from '../tensor/ops/squares.ts';
 import {
   add,
   fold,
@@ -15,10 +11,19 @@ import {
   selfAttention,
 } from '../tensor/ops/index.ts';
 import type { Dropout, Tensor } from '../tensor/ops/index.ts';
-import type { Encoder, EncoderShape, Tokenizer } from './encoder.ts';
+import { readSquares } from '../tensor/ops/squares.ts';
+import type { Parameter, Parameters } from '../tensor/parameters.ts';
+import type { FloatArray } from '../tensor/tensor.ts';
+import type { Encoder, EncoderShape, Tokenizer, EncoderWindowView } from './encoder.ts';
 import { pack, type EncoderInput, type PackedInputs } from './packing.ts';
 
 const UNTRAINED = { initializer: normal(0.02), biasInitializer: filled(0) };
+
+export interface Pass {
+  dropout: Dropout;
+  /** Keep what `inspection` needs. It takes a batch of one sentence. */
+  inspect?: boolean;
+}
 
 export interface Encoding {
   /** [rows, width]: the windows of all inputs end to end, with no padding. */

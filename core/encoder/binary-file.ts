@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { messageOf, UserError } from '../errors.ts';
-import type { FloatArray } from '../models/inspection.ts';
+import type { FloatArray } from '../tensor/tensor.ts';
 
 /** Named tensors in an open file. Each is read when asked for. */
 export interface WeightFile extends Disposable {

@@ -1,4 +1,4 @@
-import type { FloatArray } from '../models/inspection.ts';
+import type { FloatArray } from '../tensor/tensor.ts';
 
 /** The sizes of a BERT-like encoder, whatever its family calls them. */
 export interface EncoderShape {
@@ -31,6 +31,16 @@ export interface Tokenizer {
   encodeWord(word: string): readonly number[];
   frame(query?: string): Frame;
   spell(piece: number): string;
+}
+
+/** One input of the encoder. A long sentence has several. */
+export interface EncoderWindowView {
+  /** Every piece, markers and query included. */
+  pieces: string[];
+  /** The word that each piece belongs to, or −1 for markers and the query. */
+  words: number[];
+  /** For each layer, [heads, pieces, pieces]. */
+  attention: FloatArray[];
 }
 
 export interface Encoder {

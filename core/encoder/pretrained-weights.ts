@@ -1,6 +1,5 @@
 import { UserError } from '../errors.ts';
-import type { FloatArray } from '../models/inspection.ts';
-import { sizeOf } from '../tensor/tensor.ts';
+import { sizeOf, type FloatArray } from '../tensor/tensor.ts';
 import type { Architecture, LayerPart } from './families.ts';
 import { openSafetensors } from './safetensors.ts';
 import { openTorchCheckpoint } from './torch-checkpoint.ts';

@@ -1,20 +1,6 @@
 import type { ScoredEntity, Span } from '../corpus/sentence.ts';
-
-/** Numbers in row-major order, outside any tensor library. */
-export interface FloatArray {
-  shape: number[];
-  data: Float32Array;
-}
-
-/** One input of the encoder. A long sentence has several. */
-export interface EncoderWindowView {
-  /** Every piece, markers and query included. */
-  pieces: string[];
-  /** The word that each piece belongs to, or −1 for markers and the query. */
-  words: number[];
-  /** For each layer, [heads, pieces, pieces]. */
-  attention: FloatArray[];
-}
+import type { EncoderWindowView } from '../encoder/encoder.ts';
+import type { FloatArray } from '../tensor/tensor.ts';
 
 export interface SpanInspection {
   model: 'span';

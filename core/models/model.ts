@@ -1,14 +1,9 @@
 import type { ScoredEntity, Sentence } from '../corpus/sentence.ts';
+import type { Pass } from '../encoder/bert.ts';
 import type { Cost } from '../encoder/cost.ts';
-import type { Dropout, Tensor } from '../tensor/ops/index.ts';
+import type { Tensor } from '../tensor/ops/index.ts';
 import type { Parameters } from '../tensor/parameters.ts';
 import type { Inspection } from './inspection.ts';
-
-export interface Pass {
-  dropout: Dropout;
-  /** Keep what `inspection` needs. It takes a batch of one sentence. */
-  inspect?: boolean;
-}
 
 /** Each is [1], and summed over the batch's sentences, so that a step may be split into batches in any way. */
 export type Losses = { loss: Tensor } & Record<`${string}Loss`, Tensor>;

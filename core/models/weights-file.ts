@@ -1,7 +1,7 @@
 import { openSafetensors, writeSafetensors } from '../encoder/safetensors.ts';
 import { UserError } from '../errors.ts';
-import type { Parameters } from '../tensor/parameters.ts';
 import type { Slot } from '../tensor/backend.ts';
+import type { Parameters } from '../tensor/parameters.ts';
 
 function entryName(slot: Slot, name: string): string {
   return slot === 'weight' ? name : `adam.${slot}.${name}`;

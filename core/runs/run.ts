@@ -1,7 +1,8 @@
 import type { Config } from '../config/schema.ts';
 import type { Scores } from '../evaluation/scores.ts';
 import type { Progress } from '../progress.ts';
-import type { EngineReport, Plan, StepMetrics } from '../training/events.ts';
+import type { EngineReport } from '../tensor/backend.ts';
+import type { Plan, StepMetrics } from '../training/events.ts';
 
 export const STATUSES = [
   'queued',

@@ -1,6 +1,5 @@
-import type { Config } from '../config/schema.ts';
+import type { Config, EngineName } from '../config/schema.ts';
 import { UserError } from '../errors.ts';
-import type { EngineReport } from '../training/events.ts';
 import type { Shape, Tensor } from './tensor.ts';
 
 /** Back ends compute in fp32 or bf16. Sums of many small terms ask for `full`, which is always fp32. */
@@ -11,6 +10,17 @@ type Unary = (x: Tensor) => Tensor;
 type Binary = (a: Tensor, b: Tensor | number) => Tensor;
 /** Keeps the axis, with length 1. */
 type Reduction = (x: Tensor, axis: number) => Tensor;
+
+/** What a run computes on. */
+export interface EngineReport {
+  engine: EngineName;
+  version: string;
+  device: 'cpu' | 'gpu';
+  /** The model of the processor or card. */
+  hardware: string;
+  precision: 'fp32' | 'bf16';
+  threads: number;
+}
 
 /** What a tensor library must supply. These carry no gradients: `ops/` adds them, once for all back ends. */
 export interface Backend {

@@ -1,8 +1,7 @@
 import { UserError } from '../errors.ts';
 import { Random } from '../random.ts';
 import { backend, type WeightStore } from './backend.ts';
-import { sizeOf, type Shape, type Tensor } from './tensor.ts';
-import type { FloatArray } from '../models/inspection.ts';
+import { sizeOf, type Shape, type Tensor, type FloatArray } from './tensor.ts';
 
 /** Draws one starting value. */
 export type Initializer = (random: Random) => number;

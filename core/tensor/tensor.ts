@@ -1,5 +1,11 @@
 export type Shape = readonly number[];
 
+/** Numbers in row-major order, outside any tensor library. */
+export interface FloatArray {
+  shape: number[];
+  data: Float32Array;
+}
+
 /** Tensors in order of creation. Each open scope owns a stretch at the end. */
 const owned: Tensor[] = [];
 let alive = 0;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../errors.ts';
-import type { Parameters } from '../tensor/parameters.ts';
 import { loadWeights, saveWeights } from '../models/weights-file.ts';
 import type { Slot } from '../tensor/backend.ts';
+import type { Parameters } from '../tensor/parameters.ts';
 
 /** How far a run has come. With the seed, `step` also fixes the learning rate, the data position and the dropout masks. */
 export interface Standing {

@@ -1,18 +1,7 @@
-import type { EngineName } from '../config/schema.ts';
 import type { Split } from '../corpus/sentence.ts';
 import type { Scores } from '../evaluation/scores.ts';
 import type { Progress } from '../progress.ts';
-
-/** What a run computes on. */
-export interface EngineReport {
-  engine: EngineName;
-  version: string;
-  device: 'cpu' | 'gpu';
-  /** The model of the processor or card. */
-  hardware: string;
-  precision: 'fp32' | 'bf16';
-  threads: number;
-}
+import type { EngineReport } from '../tensor/backend.ts';
 
 /** What the trainer worked out from the config and the data. */
 export interface Plan {

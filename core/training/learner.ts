@@ -2,10 +2,10 @@ import type { TrainingConfig } from '../config/schema.ts';
 import type { Sentence } from '../corpus/sentence.ts';
 import { Batcher } from '../models/batching.ts';
 import type { Model } from '../models/model.ts';
-import { PARAMETER_GROUPS } from '../tensor/parameters.ts';
 import { Random } from '../random.ts';
 import { backend } from '../tensor/backend.ts';
 import { Dropout, fold, scope, type Tensor } from '../tensor/ops/index.ts';
+import { PARAMETER_GROUPS } from '../tensor/parameters.ts';
 import { gradientsOf } from '../tensor/tape.ts';
 import { rateFactor } from './schedule.ts';
 

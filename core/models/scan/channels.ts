@@ -1,5 +1,6 @@
 // What reads the sentence after the encoder: section 3.4's attention, and the graph networks of section 4.4.2.
 import type { ScanConfig } from '../../config/schema.ts';
+import { Linear, uniform } from '../../tensor/layers.ts';
 import * as ops from '../../tensor/ops/index.ts';
 import {
   add,
@@ -11,7 +12,6 @@ import {
   softmax,
   type Tensor,
 } from '../../tensor/ops/index.ts';
-import { Linear, uniform } from '../../tensor/layers.ts';
 import type { Parameter, Parameters } from '../../tensor/parameters.ts';
 import { adjacency, normalizeRows, type PieceTree, type Relation } from './links.ts';
 

@@ -1,14 +1,13 @@
 // "Named Entity Recognition Networks Based on Syntactically Constrained Attention", Applied Sciences 13(6), 2023.
 // Equation numbers are the paper's. docs/scan-net.md lists the choices made where it is silent.
 import type { ScanConfig } from '../../config/schema.ts';
-import { Bert, type Encoding } from '../../encoder/bert.ts';
+import { Bert, type Encoding, type Pass } from '../../encoder/bert.ts';
 import type { Encoder, Frame } from '../../encoder/encoder.ts';
 import type { Pieces } from '../../encoder/packing.ts';
 import { UserError } from '../../errors.ts';
+import { LayerNorm, Linear, PairLinear } from '../../tensor/layers.ts';
 import { add, concat, gather, gelu, Groups, indices, scale, scope } from '../../tensor/ops/index.ts';
 import type { Dropout, Tensor } from '../../tensor/ops/index.ts';
-import { LayerNorm, Linear, PairLinear } from '../../tensor/layers.ts';
-import type { Pass } from '../model.ts';
 import type { Parameters } from '../../tensor/parameters.ts';
 import { AttentionGuidedGcn, BidirectionalGcn, ConstrainedAttention } from './channels.ts';
 import type { Channel, Constraint, Readings } from './channels.ts';

@@ -1,12 +1,14 @@
 import type { SpanConfig } from '../../config/schema.ts';
 import type { ScoredEntity, Sentence, Span } from '../../corpus/sentence.ts';
+import type { Pass } from '../../encoder/bert.ts';
 import { sizeOfSentence, type Cost } from '../../encoder/cost.ts';
 import type { Encoder } from '../../encoder/encoder.ts';
 import { piecesOf } from '../../encoder/packing.ts';
 import { crossEntropy, probabilities, read, type Link, type Tensor } from '../../tensor/ops/index.ts';
-import type { FloatArray, SpanInspection } from '../inspection.ts';
-import type { Model, Output, Pass } from '../model.ts';
 import { Parameters } from '../../tensor/parameters.ts';
+import type { FloatArray } from '../../tensor/tensor.ts';
+import type { SpanInspection } from '../inspection.ts';
+import type { Model, Output } from '../model.ts';
 import { targetsOf, type Task } from '../task.ts';
 import { spanCost } from './cost.ts';
 import { Labels } from './labels.ts';

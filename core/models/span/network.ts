@@ -1,9 +1,18 @@
 // Deng et al. 2023, "Local Feature Enhancement for Nested Entity Recognition Using a Convolutional Block Attention
 // Module". Equation numbers are the paper's. docs/span-model.md lists the choices made where it is silent.
 import type { SpanConfig } from '../../config/schema.ts';
-import { Bert, type Encoding } from '../../encoder/bert.ts';
+import { Bert, type Encoding, type Pass } from '../../encoder/bert.ts';
 import type { Encoder } from '../../encoder/encoder.ts';
 import type { Pieces } from '../../encoder/packing.ts';
+import {
+  Convolution,
+  LayerNorm,
+  Linear,
+  normal,
+  PairLinear,
+  uniform,
+  type Pairing,
+} from '../../tensor/layers.ts';
 import * as ops from '../../tensor/ops/index.ts';
 import {
   add,
@@ -15,16 +24,6 @@ import {
   scope,
   type Tensor,
 } from '../../tensor/ops/index.ts';
-import {
-  Convolution,
-  LayerNorm,
-  Linear,
-  normal,
-  PairLinear,
-  uniform,
-  type Pairing,
-} from '../../tensor/layers.ts';
-import type { Pass } from '../model.ts';
 import type { Parameter, Parameters } from '../../tensor/parameters.ts';
 import { cellProducts } from './bilinear.ts';
 import { Cells } from './cells.ts';

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Sentence } from '../../corpus/sentence.ts';
 import { UserError } from '../../errors.ts';
 import type { Miss } from '../../evaluation/misses.ts';
-import type { FloatArray, Inspection } from '../../models/inspection.ts';
+import type { Inspection } from '../../models/inspection.ts';
+import type { FloatArray } from '../../tensor/tensor.ts';
 
 /** The maps grow with the square of the length: with BERT-base, 400 words take about 150 MB a query. */
 export const MAX_CASE_WORDS = 512;

@@ -1,6 +1,5 @@
 import { cpus } from 'node:os';
-import type { EngineReport } from '../../training/events.ts';
-import type { Backend } from '../backend.ts';
+import type { Backend, EngineReport } from '../backend.ts';
 import type { Card } from '../install/cards.ts';
 
 /** 2 GB. More would not be faster, and running out of main memory kills a process without warning. */

@@ -1,5 +1,4 @@
-import type { FloatArray } from '../../models/inspection.ts';
-import type { Tensor } from '../tensor.ts';
+import type { Tensor, FloatArray } from '../tensor.ts';
 import { read } from './basic.ts';
 
 /** Reads padded [groups, heads, longest, longest] weights as one [heads, length, length] array for each group. */

@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo } from 'react';
 import type { Span } from '../../../core/corpus/sentence.ts';
-import type { EncoderWindowView } from '../../../core/models/inspection.ts';
+import type { EncoderWindowView } from '../../../core/encoder/encoder.ts';
 import type { MapRef, Outline } from '../../../core/runs/analysis/case.ts';
 import { Figure } from '../../figures/Figure.tsx';
 import { Heatmap, type HeatmapProps, type Region } from './Heatmap.tsx';

@@ -1,7 +1,7 @@
 import { UserError } from '../../../errors.ts';
 import type { Backend, BackendOptions } from '../../backend.ts';
-import type { Tensor } from '../../tensor.ts';
 import type { Card } from '../../install/cards.ts';
+import type { Tensor } from '../../tensor.ts';
 import { describeDevice } from '../device.ts';
 import { torchArithmetic } from './arithmetic.ts';
 import { keepFreedMemory } from './heap.ts';
