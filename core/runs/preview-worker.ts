@@ -2,15 +2,30 @@ import { serve } from '../child.ts';
 import type { Config } from '../config/schema.ts';
 import { mapSplits, type PerSplit } from '../corpus/dataset.ts';
 import type { Sentence } from '../corpus/sentence.ts';
+import type { Encoder, Tokenizer } from '../encoder/encoder.ts';
 import { findEncoder } from '../encoder/open.ts';
-import { defineTask, recallCeiling, type Task, trainingSentences } from '../models/task.ts';
-import { estimateCost, guessEncoderSize } from './cost.ts';
+import { piecesOf, roomIn } from '../encoder/packing.ts';
+import { windowsOver } from '../encoder/windows.ts';
+import { defineTask, recallCeiling, type Task, trainingSentences, withQueries } from '../models/task.ts';
 import { parseRecords } from './analysis/systems.ts';
+import { estimateCost, guessEncoderSize } from './cost.ts';
+
+/** A sentence as the encoder gets it. `pieces` counts the markers and the longest query too. */
+interface EncoderInput {
+  pieces: number;
+  withQuery: boolean;
+  windows: number;
+  windowSize: number;
+}
 
 export interface DataPreview extends Task {
   /** Sentences in each split. */
   sizes: PerSplit<number>;
   recallCeiling: PerSplit<number>;
+  /** The sentence with the most words. Its pieces are known once the encoder is in the cache. */
+  longest: { words: number; input?: EncoderInput };
+  /** The share of training words that the encoder cannot spell, likewise. */
+  unknownWords?: number;
   totalSteps: number;
   seconds: number;
   memoryBytes: number;
@@ -20,6 +35,34 @@ const SAMPLED_SENTENCES = 300;
 const USUAL_PIECES_PER_WORD = 1.3;
 
 let splits: PerSplit<Sentence[]>;
+
+function* wordsOf(sentences: Sentence[]): Generator<string> {
+  for (const { tokens } of sentences) yield* tokens;
+}
+
+function inputOf(
+  tokens: string[],
+  { model }: Config,
+  task: Task,
+  { tokenizer, shape }: Encoder,
+): EncoderInput {
+  const queries = model.type === 'scan' ? Object.values(withQueries(model, task).queries) : [undefined];
+  const room = Math.min(...queries.map((query) => roomIn(tokenizer.frame(query), shape)));
+  const windowSize = shape.positions - shape.firstPosition;
+  const { length } = piecesOf(tokens, tokenizer).ids;
+  return {
+    pieces: length + windowSize - room,
+    withQuery: model.type === 'scan',
+    windows: windowsOver(length, room).length,
+    windowSize,
+  };
+}
+
+function unknownShare(words: string[], tokenizer: Tokenizer): number {
+  // A word that gives no piece gets the unknown one.
+  const [unknown] = tokenizer.encodeWord('');
+  return words.filter((word) => tokenizer.encodeWord(word).includes(unknown!)).length / words.length;
+}
 
 const jobs = {
   load(files: PerSplit<Uint8Array>): void {
@@ -36,13 +79,15 @@ const jobs = {
     const { trainFraction, epochs, batchSize, accumulation } = config.training;
     const train = trainingSentences(splits.train, trainFraction);
     const task = defineTask(config.model, train);
-    const words = train.slice(0, SAMPLED_SENTENCES).flatMap(({ tokens }) => tokens);
-    const encoder = findEncoder(config.encoder, { trainingWords: words });
+    const words = [...wordsOf(train.slice(0, SAMPLED_SENTENCES))];
+    const encoder = findEncoder(config.encoder, { trainingWords: wordsOf(train) });
+    const { tokens: longest } = Object.values({ ...splits, train })
+      .flat()
+      .reduce((most, next) => (next.tokens.length > most.tokens.length ? next : most));
     const pieces = encoder && words.flatMap((word) => encoder.tokenizer.encodeWord(word));
     const workload = {
       encoder: encoder?.shape ?? guessEncoderSize(config.encoder),
-      types: task.types.length,
-      maxSpanWidth: task.maxSpanWidth,
+      task,
       piecesPerWord: pieces ? pieces.length / words.length : USUAL_PIECES_PER_WORD,
       train: train.map(({ tokens }) => tokens.length),
       dev: (splits.dev ?? []).map(({ tokens }) => tokens.length),
@@ -53,6 +98,8 @@ const jobs = {
       recallCeiling: mapSplits({ ...splits, train }, (sentences) =>
         recallCeiling(config.model, task, sentences),
       ),
+      longest: { words: longest.length, input: encoder && inputOf(longest, config, task, encoder) },
+      unknownWords: encoder && unknownShare(words, encoder.tokenizer),
       totalSteps: epochs * Math.ceil(train.length / (batchSize * accumulation)),
       ...estimateCost(config, workload, device),
     };

@@ -10,6 +10,7 @@ import { runsOnData } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { hasGpu } from '../tensor/install/cards.ts';
 import { cardsFor } from './devices.ts';
+import { enoughEpochs } from './enough-epochs.ts';
 import type { DataPreview, PreviewJobs } from './preview-worker.ts';
 import type { Run } from './run.ts';
 
@@ -74,6 +75,26 @@ function comparableRun(runs: Run[], config: Config, device: Preview['device']): 
   );
 }
 
+const MOST_UNKNOWN_WORDS = 0.1;
+
+function warningsAbout(
+  { training, encoder }: Config,
+  data: DataPreview,
+  device: Preview['device'],
+): string[] {
+  const { memoryBytes, totalSteps, unknownWords = 0 } = data;
+  const epochs = enoughEpochs(data.sizes.train, training);
+  return [
+    memoryBytes > device.memoryBytes &&
+      `The run may need more than the device's ${formatBytes(device.memoryBytes)} of memory. ` +
+        'A smaller training.batchSize with more training.accumulation gives the same steps in less.',
+    training.epochs < epochs &&
+      `In ${totalSteps} steps the model may learn to predict next to nothing. Try ${epochs} epochs or more.`,
+    unknownWords > MOST_UNKNOWN_WORDS &&
+      `${encoder} cannot spell ${Math.round(100 * unknownWords)}% of the words. Take an encoder of their language.`,
+  ].filter((warning) => warning !== false);
+}
+
 /** What a run of this config would train on here, what it could reach, and what it would cost. */
 export async function previewRun(workspace: Workspace, config: Config): Promise<Preview> {
   const device = await deviceFor(config);
@@ -93,11 +114,6 @@ export async function previewRun(workspace: Workspace, config: Config): Promise<
   });
   const earlier = comparableRun(runsOnData(workspace, fingerprint), config, device);
   if (earlier) data.seconds = (earlier.seconds / earlier.step) * data.totalSteps;
-  if (data.memoryBytes > device.memoryBytes) {
-    warnings.push(
-      `The run may need more than the device's ${formatBytes(device.memoryBytes)} of memory. ` +
-        'A smaller training.batchSize with more training.accumulation gives the same steps in less.',
-    );
-  }
+  warnings.push(...warningsAbout(config, data, device));
   return { device, data, measuredOn: earlier?.id ?? null, warnings: [...warnings, ...aboutData] };
 }
