@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { RPCHandler } from '@orpc/server/message-port';
-import { app, dialog, ipcMain, nativeTheme, shell } from 'electron';
+import { app, dialog, ipcMain, nativeTheme, type OpenDialogOptions, shell } from 'electron';
 import { z } from 'zod';
 import type { ApiContext } from '../core/api/procedure.ts';
 import { router } from '../core/api/router.ts';
@@ -26,15 +26,20 @@ function handle<Input>(name: keyof Desktop, schema: z.ZodType<Input>, act: (inpu
   });
 }
 
+async function chooseFolder(title?: string): Promise<string | undefined> {
+  const options: OpenDialogOptions = { title, properties: ['openDirectory', 'createDirectory'] };
+  // On macOS the menus outlast the window.
+  const window = appWindow();
+  return (await (window ? dialog.showOpenDialog(window, options) : dialog.showOpenDialog(options)))
+    .filePaths[0];
+}
+
 /** Restarts the app on a workspace that the user chooses. */
 export async function chooseWorkspace(): Promise<void> {
-  const { filePaths } = await dialog.showOpenDialog({
-    title: 'Open a workspace, or an empty folder for a new one',
-    properties: ['openDirectory', 'createDirectory'],
-  });
-  if (filePaths.length === 0) return;
+  const folder = await chooseFolder('Open a workspace, or an empty folder for a new one');
+  if (!folder) return;
   const args = process.argv.slice(1).filter((argument) => !argument.startsWith('--workspace='));
-  app.relaunch({ args: [...args, `--workspace=${filePaths[0]}`] });
+  app.relaunch({ args: [...args, `--workspace=${folder}`] });
   app.quit();
 }
 
@@ -42,12 +47,7 @@ export async function chooseWorkspace(): Promise<void> {
 export function serveDesktop(): void {
   let saveFolder = app.getPath('downloads');
 
-  handle('choosePaths', z.tuple([z.enum(['files', 'folder'])]), async ([kind]) => {
-    const { filePaths } = await dialog.showOpenDialog(appWindow()!, {
-      properties: kind === 'files' ? ['openFile', 'multiSelections'] : ['openDirectory', 'createDirectory'],
-    });
-    return filePaths;
-  });
+  handle('chooseFolder', z.tuple([]), () => chooseFolder());
   handle('saveFile', z.tuple([z.string(), z.instanceof(Uint8Array)]), async ([name, bytes]) => {
     const { filePath } = await dialog.showSaveDialog(appWindow()!, {
       defaultPath: join(saveFolder, basename(name)),

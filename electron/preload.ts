@@ -2,7 +2,7 @@ import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { CONNECT, type Desktop } from '../renderer/api/desktop.ts';
 
 const desktop: Desktop = {
-  choosePaths: (kind) => ipcRenderer.invoke('choosePaths', kind),
+  chooseFolder: () => ipcRenderer.invoke('chooseFolder'),
   pathOf: (file) => webUtils.getPathForFile(file),
   saveFile: (name, bytes) => ipcRenderer.invoke('saveFile', name, bytes),
   showInFolder: (path) => ipcRenderer.invoke('showInFolder', path),

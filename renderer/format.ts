@@ -35,6 +35,11 @@ export function formatOptionalScore(fraction: number | null | undefined): string
   return typeof fraction === 'number' ? formatScore(fraction) : NONE;
 }
 
+/** A score for a CSV file, in percent as everywhere else. */
+export function toPercent(fraction: number | null | undefined): number | null {
+  return typeof fraction === 'number' ? Number((100 * fraction).toFixed(4)) : null;
+}
+
 /** Any number in a few characters: `0.0312`, `5e-6` or `12.4K`. */
 export function formatNumber(value: number, digits = 3): string {
   const rounded = Number(value.toPrecision(digits));

@@ -29,7 +29,8 @@ createRoot(document.getElementById('root')!).render(
     <LucideProvider size={16}>
       <QueryClientProvider client={queryClient}>
         <Notifications />
-        <RouterProvider router={createHashRouter(routes)} />
+        {/* During a transition the old screen stays live, and what is typed into it is lost. */}
+        <RouterProvider router={createHashRouter(routes)} useTransitions={false} />
       </QueryClientProvider>
     </LucideProvider>
   </MantineProvider>,

@@ -1,7 +1,7 @@
 /** What the preload script gives the page in Electron. */
 export interface Desktop {
-  /** Asks with a native dialog. The list is empty if the user cancels. */
-  choosePaths(kind: 'files' | 'folder'): Promise<string[]>;
+  /** Asks with a native dialog, which the user may cancel. */
+  chooseFolder(): Promise<string | undefined>;
   pathOf(file: File): string;
   saveFile(name: string, bytes: Uint8Array): Promise<void>;
   showInFolder(path: string): Promise<void>;

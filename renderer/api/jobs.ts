@@ -11,7 +11,6 @@ export interface JobState {
   progress?: Progress;
   log: string[];
   error?: string;
-  retry(): void;
 }
 
 type Work<Result> = () => Promise<AsyncGenerator<Update<Result>>>;
@@ -20,6 +19,8 @@ export interface Job {
   state?: JobState;
   running: boolean;
   start<Result>(work: Work<Result>, onDone?: (result: Result) => void): void;
+  /** Forgets a failure. */
+  dismiss(): void;
 }
 
 /** Follows a stream of progress to its result. */
@@ -42,7 +43,7 @@ async function run<Result>(
   onDone?: (result: Result) => void,
 ): Promise<void> {
   if (useJobs.getState()[name]?.status === 'running') return;
-  let state: JobState = { status: 'running', log: [], retry: () => void run(name, work, onDone) };
+  let state: JobState = { status: 'running', log: [] };
   const update = (change: Partial<JobState>): void =>
     useJobs.setState({ [name]: (state = { ...state, ...change }) });
   update({});
@@ -66,5 +67,6 @@ export function useJob(name: string): Job {
     state,
     running: state?.status === 'running',
     start: (work, onDone) => void run(name, work, onDone),
+    dismiss: () => useJobs.setState({ [name]: undefined }),
   };
 }

@@ -9,9 +9,11 @@ import { spreadOf } from '../../core/evaluation/statistics.ts';
 import { formatScore } from '../../core/format.ts';
 import type { Run } from '../../core/runs/run.ts';
 import { orpc } from '../api/client.ts';
+import { CsvButton } from '../components/CsvButton.tsx';
 import { Panel } from '../components/Page.tsx';
 import { showSetting } from '../components/SchemaField.tsx';
-import { modelName, NONE } from '../format.ts';
+import type { Cell } from '../figures/Figure.tsx';
+import { modelName, NONE, toPercent } from '../format.ts';
 import { isPublishedFor } from '../new-run/paper.ts';
 import { StatusBadge } from '../runs/StatusBadge.tsx';
 import type { Group } from './groups.ts';
@@ -68,18 +70,44 @@ function Spread({ values }: { values: number[] }): ReactNode {
   );
 }
 
+/** A run alone shows its scores so far. Of seeds, only the finished ones count. */
+function countedRuns({ runs }: Group): Run[] {
+  return runs.length === 1 ? runs : runs.filter(({ status }) => status === 'finished');
+}
+
+function scoresOf(group: Group, split: 'dev' | 'test', metric: Metric): number[] {
+  return countedRuns(group).flatMap((run) => run[split]?.[metric] ?? []);
+}
+
+function csvRows(groups: Group[]): Cell[][] {
+  const headings = SCORE_COLUMNS.flatMap(([, split, metric]) => [
+    `${split}_${metric}`,
+    `${split}_${metric}_sd`,
+  ]);
+  const rows = groups.map((group) => [
+    group.label,
+    group.runs.filter(({ status }) => status === 'finished').length,
+    ...SCORE_COLUMNS.flatMap(([, split, metric]) => {
+      const values = scoresOf(group, split, metric);
+      const spread = values.length > 0 ? spreadOf(values) : undefined;
+      return [toPercent(spread?.mean), toPercent(spread?.deviation)];
+    }),
+  ]);
+  return [['run', 'finished', ...headings], ...rows];
+}
+
 export function MeasuredScores({ groups }: { groups: Group[] }): ReactElement {
   return (
     <Panel
       title="Measured here"
       description="At the checkpoint that was best on dev. Seeds give the mean and standard deviation of their finished runs."
+      actions={<CsvButton name="Compared scores" rows={() => csvRows(groups)} />}
     >
       <Table>
         <Headings words={['Run', 'Finished']} figures={SCORE_COLUMNS.map(([heading]) => heading)} />
         <Table.Tbody>
           {groups.map((group) => {
             const { label, runs } = group;
-            const counted = runs.length === 1 ? runs : runs.filter(({ status }) => status === 'finished');
             return (
               <Table.Tr key={label}>
                 <Table.Td>
@@ -89,12 +117,12 @@ export function MeasuredScores({ groups }: { groups: Group[] }): ReactElement {
                   {runs.length === 1 ? (
                     <StatusBadge status={runs[0]!.status} />
                   ) : (
-                    `${counted.length} of ${runs.length}`
+                    `${countedRuns(group).length} of ${runs.length}`
                   )}
                 </Table.Td>
                 {SCORE_COLUMNS.map(([heading, split, metric]) => (
                   <Table.Td key={heading} ta="right">
-                    <Spread values={counted.flatMap((run) => run[split]?.[metric] ?? [])} />
+                    <Spread values={scoresOf(group, split, metric)} />
                   </Table.Td>
                 ))}
               </Table.Tr>

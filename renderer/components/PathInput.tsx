@@ -1,9 +1,11 @@
-import { ActionIcon, FileButton, Group, TextInput, type TextInputProps, Tooltip } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
+import { ActionIcon, Group, TextInput, type TextInputProps, Tooltip } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import { FileUp, FolderOpen, type LucideIcon } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { orpc } from '../api/client.ts';
 import { desktop } from '../api/desktop.ts';
-import { hostPaths } from '../api/files.ts';
+import { tidyPath } from './tidy-path.ts';
+import { useFilePaths } from './use-file-paths.ts';
 
 interface PathInputProps extends Omit<TextInputProps, 'value' | 'onChange'> {
   label: string;
@@ -16,13 +18,14 @@ interface PathInputProps extends Omit<TextInputProps, 'value' | 'onChange'> {
 /** A path on the host, which the user types, drops or chooses. In a browser, a chosen file is sent to the host first. */
 export function PathInput({ value, onChange, accepts = 'either', ...input }: PathInputProps): ReactElement {
   const [typed, setTyped] = useState<string>();
-  const { mutate: take, isPending } = useMutation({
-    mutationFn: (find: () => Promise<string[]>) => find(),
-    onSuccess: ([path]) => path && onChange(path),
-  });
+  const home = useQuery(orpc.settings.workspace.queryOptions({ staleTime: Infinity })).data?.home;
+  const { choose, take, isPending } = useFilePaths(([path]) => onChange(path!));
+  const chooseFolder = async (): Promise<void> => {
+    const folder = await desktop!.chooseFolder();
+    if (folder) onChange(folder);
+  };
   const commit = (): void => {
-    // File managers put quotes around a path that they copy.
-    if (typed !== undefined) onChange(typed.trim().replace(/^(["'])(.*)\1$/, '$2'));
+    if (typed !== undefined) onChange(tidyPath(typed, home));
     setTyped(undefined);
   };
   const button = (Icon: LucideIcon, what: string, onClick: () => void): ReactElement => (
@@ -34,16 +37,8 @@ export function PathInput({ value, onChange, accepts = 'either', ...input }: Pat
   );
   const buttons = (
     <Group gap={0} wrap="nowrap" ml="auto" mr={4}>
-      {accepts !== 'folder' && (
-        <FileButton onChange={(file) => file && take(() => hostPaths([file]))}>
-          {({ onClick }) =>
-            button(FileUp, 'file', desktop ? () => take(() => desktop!.choosePaths('files')) : onClick)
-          }
-        </FileButton>
-      )}
-      {accepts !== 'file' &&
-        desktop &&
-        button(FolderOpen, 'folder', () => take(() => desktop!.choosePaths('folder')))}
+      {accepts !== 'folder' && button(FileUp, 'file', choose)}
+      {accepts !== 'file' && desktop && button(FolderOpen, 'folder', chooseFolder)}
     </Group>
   );
   return (
@@ -64,11 +59,10 @@ export function PathInput({ value, onChange, accepts = 'either', ...input }: Pat
       }}
       onDragOver={(event) => event.preventDefault()}
       onDrop={(event) => {
-        const files = [...event.dataTransfer.files];
-        if (files.length === 0) return;
+        if (event.dataTransfer.files.length === 0) return;
         event.preventDefault();
         event.stopPropagation();
-        take(() => hostPaths(files.slice(0, 1)));
+        take(event.dataTransfer.files);
       }}
       rightSection={buttons}
       rightSectionWidth={accepts === 'either' && desktop ? 64 : 36}

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 /** Spanlab's own help and messages, in which backticks mark code. */
 export function Prose({ text }: { text: string }): ReactNode {
-  return [...text.split('`').entries()].map(([position, part]) =>
+  return [...text.split(/`([^`\n]+)`/).entries()].map(([position, part]) =>
     position % 2 === 0 ? (
       part
     ) : (

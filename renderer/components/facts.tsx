@@ -33,7 +33,7 @@ export function Headlines({ facts }: { facts: Fact[] }): ReactElement {
           <Text size="xl" fw={600} lh={1.4} truncate>
             {value}
           </Text>
-          <Text size="xs" c="dimmed" truncate>
+          <Text size="xs" c="dimmed">
             {remark}
           </Text>
         </div>

@@ -43,6 +43,7 @@ export function Log({ text, height = 200 }: { text: string; height?: number | st
       tabIndex={0}
       mah={height}
       ta="left"
+      style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}
       onScroll={({ currentTarget: log }) =>
         (following.current = log.scrollHeight - log.scrollTop < log.clientHeight + 20)
       }
@@ -52,18 +53,24 @@ export function Log({ text, height = 200 }: { text: string; height?: number | st
   );
 }
 
-/** A job's progress and log while it runs, and its error with a retry if it fails. */
-export function JobProgress({ job: { state } }: { job: Job }): ReactNode {
+/** A job's progress and log while it runs, and its error if it fails. A form needs no `onRetry`: it has its own button. */
+export function JobProgress({
+  job: { state, dismiss },
+  onRetry,
+}: {
+  job: Job;
+  onRetry?: () => void;
+}): ReactNode {
   const [logShown, setLogShown] = useState(false);
   if (!state || state.status === 'done') return null;
   return (
     <Stack gap={6} w="100%">
       {state.status === 'failed' ? (
-        <Failure error={state.error} onRetry={state.retry} />
+        <Failure error={state.error} onRetry={onRetry} onClose={dismiss} />
       ) : (
         <TaskProgress progress={state.progress ?? { task: 'Starting' }} />
       )}
-      {state.log.length > 1 && (
+      {(logShown || state.log.length > 1) && (
         <Anchor
           component="button"
           type="button"

@@ -3,6 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { messageOf } from '../../core/errors.ts';
+import { Prose } from './Prose.tsx';
 
 interface EmptyProps {
   icon: LucideIcon;
@@ -29,19 +30,26 @@ export function Empty({ icon: Icon, title, description, children }: EmptyProps):
   );
 }
 
-export function Failure({
-  title,
-  error,
-  onRetry,
-}: {
+interface FailureProps {
   title?: string;
   error: unknown;
   onRetry?: () => void;
-}): ReactElement {
+  onClose?: () => void;
+}
+
+export function Failure({ title, error, onRetry, onClose }: FailureProps): ReactElement {
   return (
-    <Alert color="red" icon={<CircleAlert />} title={title} flex="none">
+    <Alert
+      color="red"
+      icon={<CircleAlert />}
+      title={title}
+      flex="none"
+      withCloseButton={!!onClose}
+      closeButtonLabel="Dismiss"
+      onClose={onClose}
+    >
       <Text size="sm" style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
-        {messageOf(error)}
+        <Prose text={messageOf(error)} />
       </Text>
       {onRetry && (
         <Button size="xs" variant="default" mt="xs" onClick={onRetry}>

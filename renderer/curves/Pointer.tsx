@@ -1,6 +1,5 @@
 import { ColorSwatch, Group, Paper, Portal, Text } from '@mantine/core';
 import { type KeyboardEvent, type PointerEvent, type ReactElement, useState } from 'react';
-
 import { formatCount } from '../format.ts';
 import type { MetricLook } from './metrics.ts';
 import type { Plot } from './plot.ts';

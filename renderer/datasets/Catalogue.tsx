@@ -41,6 +41,7 @@ function EntryRow({ entry }: { entry: Entry }): ReactElement {
     setLocating(false);
     job.start(() => api.datasets.fetch({ name, ...options }));
   };
+  const begin = (): void => (licensed ? setLocating(true) : get());
   return (
     <Table.Tr>
       <Table.Th scope="row" w={140} fw={500}>
@@ -52,7 +53,7 @@ function EntryRow({ entry }: { entry: Entry }): ReactElement {
           <Text size="xs" c="dimmed">
             {entry.credit} {licensed ? entry.licence : `Licence: ${entry.licence}`}
           </Text>
-          <JobProgress job={job} />
+          <JobProgress job={job} onRetry={begin} />
         </Stack>
       </Table.Td>
       <Table.Td w={150} ta="right">
@@ -73,7 +74,7 @@ function EntryRow({ entry }: { entry: Entry }): ReactElement {
             aria-label={licensed ? `Use my copy of ${title}` : `Get ${title}`}
             leftSection={licensed ? <FolderOpen size={14} /> : <Download size={14} />}
             loading={job.running}
-            onClick={() => (licensed ? setLocating(true) : get())}
+            onClick={begin}
           >
             {licensed ? 'Use my copy' : 'Get'}
           </Button>

@@ -53,7 +53,7 @@ function DatasetTable({ datasets }: { datasets: Outputs['datasets']['list'] }): 
         <Table.Tbody>
           {datasets.map(({ name, sizes, entities, nested, types }) => (
             <Table.Tr key={name}>
-              <Table.Td>
+              <Table.Td miw={140}>
                 <Anchor component={Link} to={datasetAddress(name)} size="sm" fw={500}>
                   {name}
                 </Anchor>

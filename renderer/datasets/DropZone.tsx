@@ -1,11 +1,9 @@
-import { Button, FileButton, Group, Text } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
-import { useMutation } from '@tanstack/react-query';
 import { FileUp } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useMatch, useNavigate } from 'react-router';
-import { desktop } from '../api/desktop.ts';
-import { hostPaths } from '../api/files.ts';
+import { useFilePaths } from '../components/use-file-paths.ts';
 import classes from './datasets.module.css';
 import { assignSplits, EMPTY_DRAFT, useImportDraft } from './import-draft.ts';
 
@@ -16,20 +14,17 @@ export function DropZone(): ReactElement {
   const navigate = useNavigate();
   const isImporting = useMatch(IMPORT) !== null;
   const [dragging, setDragging] = useState(false);
-  const { mutate: take, isPending } = useMutation({
-    mutationFn: (find: () => Promise<string[]>) => find(),
-    onSuccess(chosen) {
-      if (chosen.length === 0) return;
-      const draft = isImporting ? useImportDraft.getState() : EMPTY_DRAFT;
-      const { paths, leftOver } = assignSplits(draft.paths, chosen);
-      useImportDraft.setState({ ...draft, paths });
-      if (leftOver.length > 0) {
-        const message = `A split is one file or one folder, so these were left out: ${leftOver.join(', ')}`;
-        notifications.show({ color: 'yellow', message, autoClose: false });
-      }
-      if (!isImporting) void navigate(IMPORT);
-    },
-  });
+  function addToDraft(chosen: string[]): void {
+    const draft = isImporting ? useImportDraft.getState() : EMPTY_DRAFT;
+    const { paths, leftOver } = assignSplits(draft.paths, chosen);
+    useImportDraft.setState({ ...draft, paths });
+    if (leftOver.length > 0) {
+      const message = `A split is one file or one folder, so these were left out: ${leftOver.join(', ')}`;
+      notifications.show({ color: 'yellow', message, autoClose: false });
+    }
+    if (!isImporting) void navigate(IMPORT);
+  }
+  const { choose, take, isPending } = useFilePaths(addToDraft, { multiple: true });
   return (
     <Group
       className={classes.dropZone}
@@ -42,8 +37,7 @@ export function DropZone(): ReactElement {
       onDrop={(event) => {
         event.preventDefault();
         setDragging(false);
-        const files = [...event.dataTransfer.files];
-        take(() => hostPaths(files));
+        take(event.dataTransfer.files);
       }}
     >
       <FileUp size={28} strokeWidth={1.5} color="var(--mantine-color-dimmed)" />
@@ -53,17 +47,9 @@ export function DropZone(): ReactElement {
           JSON, BIO and other columns, brat, ACE, GENIA XML and more. The format is recognised.
         </Text>
       </div>
-      <FileButton multiple onChange={(files) => take(() => hostPaths(files))}>
-        {({ onClick }) => (
-          <Button
-            variant="default"
-            loading={isPending}
-            onClick={desktop ? () => take(() => desktop!.choosePaths('files')) : onClick}
-          >
-            Choose files
-          </Button>
-        )}
-      </FileButton>
+      <Button variant="default" loading={isPending} onClick={choose}>
+        Choose files
+      </Button>
     </Group>
   );
 }

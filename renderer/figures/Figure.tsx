@@ -21,22 +21,32 @@ interface FigureProps extends PanelProps {
   legend?: LegendEntry[];
   /** The figure's numbers, headers first. Without them it offers no CSV. */
   table?: () => Cell[][] | Promise<Cell[][]>;
+  /** Other files that it offers, by their extension. */
+  files?: Record<string, () => string>;
 }
 
 /**
  * A panel whose content exports as SVG, PNG and CSV. Every `svg`, `canvas` and piece of text inside is exported where it
  * stands, in the light theme, except within an element marked `data-no-export`.
  */
-export function Figure({ title, legend, table, actions, children, ...panel }: FigureProps): ReactElement {
+export function Figure({
+  title,
+  legend,
+  table,
+  files,
+  actions,
+  children,
+  ...panel
+}: FigureProps): ReactElement {
   const content = useRef<HTMLDivElement>(null);
-  const makers = {
+  const makers: Record<string, () => string | Promise<Blob | string>> = {
     svg: () => toSvg(content.current!),
     png: () => toPng(content.current!),
     ...(table && { csv: async () => toCsv(await table()) }),
+    ...files,
   };
   const { mutate: save } = useMutation({
-    mutationFn: async (format: string) =>
-      saveFile(`${title}.${format}`, await makers[format as keyof typeof makers]!()),
+    mutationFn: async (format: string) => saveFile(`${title}.${format}`, await makers[format]!()),
   });
   const menu = (
     <Menu>

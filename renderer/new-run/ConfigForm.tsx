@@ -38,7 +38,9 @@ export function ConfigForm({ value, onChange, issues, paper, types }: ConfigForm
   const shapes = keysOf(CONFIG_SHAPE, value);
   const settings = flatten(value);
   const published = paper ? flatten(paper.config) : {};
-  const set = (path: string, setting: unknown): void => onChange(withSetting(value, path, setting) as object);
+  const setEach = (paths: string[], setting: unknown): void =>
+    onChange(paths.reduce((config, path) => withSetting(config, path, setting) as object, value));
+  const set = (path: string, setting: unknown): void => setEach([path], setting);
   const errorAt = (path: string): string | undefined => issues.find((issue) => issue.path === path)?.message;
 
   function input(path: string, shape: Shape): ReactElement {
@@ -143,7 +145,7 @@ export function ConfigForm({ value, onChange, issues, paper, types }: ConfigForm
         <FieldGrid>{fields(plain.filter((path) => path.startsWith('model.')))}</FieldGrid>
       </Panel>
       {settings['model.type'] === 'scan' && (
-        <Queries types={types} settings={settings} errorAt={errorAt} onChange={set} />
+        <Queries types={types} settings={settings} errorAt={errorAt} onChange={setEach} />
       )}
       <Panel title="Training">
         <FieldGrid>{fields(plain.filter((path) => path.startsWith('training.')))}</FieldGrid>

@@ -2,10 +2,18 @@ import { Loader, Stack, Text } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { formatBytes, formatDuration, formatScore } from '../../core/format.ts';
+import type { DataPreview } from '../../core/runs/preview-worker.ts';
 import type { Preview } from '../../core/runs/preview.ts';
 import { Facts } from '../components/facts.tsx';
 import { Failure } from '../components/states.tsx';
-import { formatCount } from '../format.ts';
+import { formatCount, plural } from '../format.ts';
+
+function describeLongest({ words, input }: DataPreview['longest']): string {
+  if (!input) return plural(words, 'word');
+  const fit = input.windows === 1 ? 'in one window' : `in ${input.windows} overlapping windows`;
+  const framing = input.withQuery ? 'query' : 'markers';
+  return `${plural(words, 'word')}, or ${formatCount(input.pieces)} pieces with the ${framing}, ${fit} of ${formatCount(input.windowSize)}`;
+}
 
 /** What a run would train on, what it could reach, and what it would cost. */
 export function Forecast({ query }: { query: UseQueryResult<Preview> }): ReactElement {
@@ -23,6 +31,7 @@ export function Forecast({ query }: { query: UseQueryResult<Preview> }): ReactEl
         facts={[
           ['Device', `${device.kind.toUpperCase()}, ${device.name}`],
           ['Sentences', data && bySplit(data.sizes, formatCount)],
+          ['Longest', data && describeLongest(data.longest)],
           ['Recall ceiling', data && bySplit(data.recallCeiling, formatScore)],
           ['Steps', data && formatCount(data.totalSteps)],
           ['Time', data && `about ${formatDuration(data.seconds)}`],

@@ -8,16 +8,8 @@ import { Loaded } from '../components/states.tsx';
 import { useUrlState } from '../components/use-url-state.ts';
 import { RunSelect } from '../runs/RunSelect.tsx';
 import { Editor } from './Editor.tsx';
-import { isPublishedFor, type Preset } from './paper.ts';
-
-/** A dataset starts from its own preset, or from a pretrained encoder's if it has none. */
-function firstPreset(dataset: string, presets: Preset[]): string {
-  if (!dataset || dataset === 'sample') return 'sample-span';
-  return (
-    presets.find((preset) => preset.config.model.type === 'span' && isPublishedFor(dataset, preset))?.name ??
-    'genia-span-cpu'
-  );
-}
+import type { Preset } from './paper.ts';
+import { firstPreset, onDataset } from './start.ts';
 
 export function NewRunScreen(): ReactElement {
   const presets = useQuery(orpc.presets.list.queryOptions());
@@ -34,6 +26,8 @@ function StartingPoint({ presets }: { presets: Preset[] }): ReactElement {
   const [from, setFrom] = useUrlState('from', '');
   const earlier = useQuery(orpc.runs.get.queryOptions({ input: from ? { id: from } : skipToken }));
   const preset = presets.find(({ name }) => name === presetName) ?? presets[0]!;
+  const { data: datasets } = useQuery(orpc.datasets.list.queryOptions());
+  const sentences = datasets?.find(({ name }) => name === dataset)?.sizes.train;
 
   const chooser = (
     <Panel>
@@ -43,6 +37,15 @@ function StartingPoint({ presets }: { presets: Preset[] }): ReactElement {
           placeholder="Choose a preset"
           searchable
           data={presets.map(({ name }) => name)}
+          maxDropdownHeight={420}
+          renderOption={({ option }) => (
+            <div>
+              {option.value}
+              <Text size="xs" c="dimmed" lineClamp={2}>
+                <Prose text={presets.find(({ name }) => name === option.value)!.description} />
+              </Text>
+            </div>
+          )}
           value={from ? null : preset.name}
           onChange={(name) => {
             setPreset(name);
@@ -74,7 +77,7 @@ function StartingPoint({ presets }: { presets: Preset[] }): ReactElement {
     : {
         key: `${preset.name} ${dataset}`,
         preset: preset.name,
-        config: { ...preset.config, ...(dataset && { dataset }) },
+        config: dataset ? onDataset(preset.config, dataset, sentences) : preset.config,
       };
   return <Editor start={start} presets={presets} chooser={chooser} />;
 }

@@ -1,4 +1,4 @@
-import { Stack, Text, TextInput } from '@mantine/core';
+import { Anchor, Stack, Text, TextInput } from '@mantine/core';
 import type { ReactElement } from 'react';
 import { modelSchema, type ScanConfig } from '../../core/config/schema.ts';
 import type { SettingValue } from '../../core/config/settings.ts';
@@ -12,14 +12,16 @@ interface QueriesProps {
   types?: string[];
   settings: Record<string, SettingValue>;
   errorAt: (path: string) => string | undefined;
-  onChange: (path: string, query?: string) => void;
+  /** Sets, or else removes, the query at each of these paths. */
+  onChange: (paths: string[], query?: string) => void;
 }
 
-export function Queries({ types = [], settings, errorAt, onChange }: QueriesProps): ReactElement {
+export function Queries({ types, settings, errorAt, onChange }: QueriesProps): ReactElement {
   const written = Object.keys(settings).flatMap((path) =>
     path.startsWith(PREFIX) ? path.slice(PREFIX.length) : [],
   );
-  const all = [...new Set([...types, ...written])];
+  const all = types ?? written;
+  const unused = written.filter((type) => !all.includes(type));
   const task = { types: all, maxSpanWidth: 1, decoding: 'nested' } as const;
   const defaults = withQueries(modelSchema.parse({ type: 'scan' }) as ScanConfig, task).queries;
   return (
@@ -33,17 +35,24 @@ export function Queries({ types = [], settings, errorAt, onChange }: QueriesProp
             <TextInput
               key={type}
               label={<TypeLabel type={type} />}
-              description={
-                types.length > 0 &&
-                !types.includes(type) &&
-                'This dataset has no such type, so the query is not used.'
-              }
               placeholder={defaults[type]}
               error={errorAt(PREFIX + type)}
               value={String(settings[PREFIX + type] ?? '')}
-              onChange={({ target }) => onChange(PREFIX + type, target.value || undefined)}
+              onChange={({ target }) => onChange([PREFIX + type], target.value || undefined)}
             />
           ))}
+          {unused.length > 0 && (
+            <Text size="xs" c="dimmed">
+              The config also has queries for {unused.join(', ')}, which this dataset lacks.{' '}
+              <Anchor
+                component="button"
+                inherit
+                onClick={() => onChange(unused.map((type) => PREFIX + type))}
+              >
+                Remove them
+              </Anchor>
+            </Text>
+          )}
           {all.length === 0 && (
             <Text size="sm" c="dimmed">
               The types show here once the dataset is in this workspace.

@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { stringify } from 'yaml';
 import { commandFor } from '../../core/config/settings.ts';
 import { formatBytes } from '../../core/format.ts';
+import { withQueries } from '../../core/models/task.ts';
 import type { Run } from '../../core/runs/run.ts';
 import { orpc } from '../api/client.ts';
 import { CopyButton } from '../components/CopyButton.tsx';
@@ -11,6 +12,14 @@ import { Facts } from '../components/facts.tsx';
 import { FolderPath } from '../components/FolderPath.tsx';
 import { Panel, PanelGrid } from '../components/Page.tsx';
 import { formatCount, formatDate, plural } from '../format.ts';
+
+/** Those that SCAN-Net was given, the defaults among them. */
+function queriesOf({ config: { model }, plan }: Run): string | undefined {
+  if (model.type !== 'scan' || !plan) return undefined;
+  return Object.entries(withQueries(model, plan).queries)
+    .map(([type, query]) => `${type}: ${query}`)
+    .join('\n');
+}
 
 export function RunDetails({ run }: { run: Run & { folder: string } }): ReactElement {
   const { data: presets } = useQuery(orpc.presets.list.queryOptions());
@@ -38,6 +47,7 @@ export function RunDetails({ run }: { run: Run & { folder: string } }): ReactEle
             ['Dataset', `${dataset.name}, fingerprint ${dataset.fingerprint}`],
             ['Encoder revision', plan?.encoderRevision],
             ['Parser', plan?.parser],
+            ['Queries', queriesOf(run)],
             ['Parameters', plan && formatCount(plan.parameters)],
             [
               'Effective batch',

@@ -1,16 +1,23 @@
-import { Progress, Table } from '@mantine/core';
+import { Anchor, Progress, Table } from '@mantine/core';
 import { Hourglass } from 'lucide-react';
-import type { ReactElement } from 'react';
-import type { Score, Scores } from '../../core/evaluation/scores.ts';
+import type { ReactElement, ReactNode } from 'react';
+import { Link } from 'react-router';
+import { METRICS, type Score, type Scores } from '../../core/evaluation/scores.ts';
+import { ERROR_KINDS } from '../../core/evaluation/words.ts';
 import { formatScore } from '../../core/format.ts';
 import type { Run } from '../../core/runs/run.ts';
+import { errorsAddress } from '../analysis/addresses.ts';
+import { CsvButton } from '../components/CsvButton.tsx';
 import { Panel, PanelGrid } from '../components/Page.tsx';
 import { Empty } from '../components/states.tsx';
-import { formatCount } from '../format.ts';
+import type { Cell } from '../figures/Figure.tsx';
+import { formatCount, toPercent } from '../format.ts';
 import { TypeLabel, useTypeColor } from '../theme/type-colors.tsx';
 
-export function RunScores({ run: { dev, test, bestStep, plan } }: { run: Run }): ReactElement {
-  if (!dev) {
+const TITLES = { dev: 'Dev', test: 'Test' };
+
+export function RunScores({ run }: { run: Run }): ReactElement {
+  if (!run.dev) {
     return (
       <Panel>
         <Empty
@@ -21,45 +28,71 @@ export function RunScores({ run: { dev, test, bestStep, plan } }: { run: Run }):
       </Panel>
     );
   }
-  const describe = (split: 'dev' | 'test'): string => {
-    const ceiling = plan?.recallCeiling[split];
-    const scoring = `Exact span and type, at step ${formatCount(bestStep ?? 0)}.`;
-    return ceiling === undefined ? scoring : `${scoring} Recall can reach ${formatScore(ceiling)}.`;
-  };
   return (
     <PanelGrid minWidth={460}>
-      <ScoreTable title="Dev" description={describe('dev')} scores={dev} />
-      {test && <ScoreTable title="Test" description={describe('test')} scores={test} />}
+      <ScoreTable run={run} split="dev" scores={run.dev} />
+      {run.test && <ScoreTable run={run} split="test" scores={run.test} />}
     </PanelGrid>
   );
 }
 
-function figures({ precision, recall, f1, tp, fn }: Score): ReactElement[] {
-  const cells = {
-    support: formatCount(tp + fn),
-    precision: formatScore(precision),
-    recall: formatScore(recall),
-    f1: formatScore(f1),
-  };
-  return Object.entries(cells).map(([name, text]) => (
-    <Table.Td key={name} ta="right">
-      {text}
-    </Table.Td>
-  ));
+function Figures({ score }: { score: Score }): ReactElement {
+  return (
+    <>
+      <Table.Td ta="right">{formatCount(score.tp + score.fn)}</Table.Td>
+      {METRICS.map((metric) => (
+        <Table.Td key={metric} ta="right">
+          {formatScore(score[metric])}
+        </Table.Td>
+      ))}
+    </>
+  );
 }
 
-function ScoreTable({
-  title,
-  description,
-  scores,
-}: {
-  title: string;
-  description: string;
+function csvRows(scores: Scores): Cell[][] {
+  const row = (type: string, score: Score): Cell[] => [
+    ...[type, score.tp + score.fn],
+    ...METRICS.map((metric) => toPercent(score[metric])),
+    ...[score.tp, score.fp, score.fn],
+  ];
+  return [
+    ['type', 'support', ...METRICS, 'tp', 'fp', 'fn'],
+    ...Object.entries(scores.types).map(([type, score]) => row(type, score)),
+    row('Total', scores),
+  ];
+}
+
+interface ScoreTableProps {
+  run: Run;
+  split: keyof typeof TITLES;
   scores: Scores;
-}): ReactElement {
+}
+
+function ScoreTable({ run, split, scores }: ScoreTableProps): ReactElement {
   const typeColor = useTypeColor();
+  const ceiling = run.plan?.recallCeiling[split];
+  const hasPredictions = run.status === 'finished';
+  const description = [
+    `Exact span and type, at step ${formatCount(run.bestStep ?? 0)}.`,
+    ceiling !== undefined && `Recall can reach ${formatScore(ceiling)}.`,
+    hasPredictions && 'A type opens its errors.',
+  ];
+  const label = (type: string): ReactNode => {
+    const filter = { kinds: ERROR_KINDS, bucket: { facet: 'type' as const, name: type } };
+    return hasPredictions ? (
+      <Anchor component={Link} to={errorsAddress({ runs: [run.id], split, filter })} inherit>
+        <TypeLabel type={type} />
+      </Anchor>
+    ) : (
+      <TypeLabel type={type} />
+    );
+  };
   return (
-    <Panel title={title} description={description}>
+    <Panel
+      title={TITLES[split]}
+      description={description.filter(Boolean).join(' ')}
+      actions={<CsvButton name={`${run.name} ${split} scores`} rows={() => csvRows(scores)} />}
+    >
       <Table>
         <Table.Thead>
           <Table.Tr>
@@ -75,10 +108,8 @@ function ScoreTable({
         <Table.Tbody>
           {Object.entries(scores.types).map(([type, score]) => (
             <Table.Tr key={type}>
-              <Table.Td>
-                <TypeLabel type={type} />
-              </Table.Td>
-              {figures(score)}
+              <Table.Td>{label(type)}</Table.Td>
+              <Figures score={score} />
               <Table.Td>
                 <Progress aria-hidden value={100 * score.f1} color={typeColor(type)} />
               </Table.Td>
@@ -86,7 +117,7 @@ function ScoreTable({
           ))}
           <Table.Tr fw={600}>
             <Table.Td>All (micro)</Table.Td>
-            {figures(scores)}
+            <Figures score={scores} />
           </Table.Tr>
         </Table.Tbody>
       </Table>

@@ -7,7 +7,7 @@ import { Link, useParams } from 'react-router';
 import { formatBytes, formatDuration } from '../../core/format.ts';
 import { isActive, type Run, secondsLeft } from '../../core/runs/run.ts';
 import { orpc } from '../api/client.ts';
-import { type Fact, Headlines } from '../components/facts.tsx';
+import { type Fact, Headlines, Warnings } from '../components/facts.tsx';
 import { Page, Panel } from '../components/Page.tsx';
 import { Prose } from '../components/Prose.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
@@ -16,7 +16,6 @@ import { formatCount, formatNumber, formatOptionalScore, modelName, NONE } from 
 import { RunButtons, RunMenu } from '../runs/actions.tsx';
 import { RunProgress } from '../runs/RunProgress.tsx';
 import { StatusBadge } from '../runs/StatusBadge.tsx';
-
 import { RunCurves } from './RunCurves.tsx';
 import { RunDetails } from './RunDetails.tsx';
 import { RunLog } from './RunLog.tsx';
@@ -78,6 +77,20 @@ function headlinesOf({
   ];
 }
 
+function warningsOf({ dev, status, engine }: Run): string[] {
+  const warnings = [];
+  if (dev && dev.tp + dev.fp === 0) {
+    warnings.push(
+      status === 'finished'
+        ? 'The model predicts no entity on dev. Train for more epochs, or raise the learning rates.'
+        : 'The model predicts no entity on dev yet. That is usual for the first few hundred steps.',
+    );
+  }
+  if (engine?.engine === 'portable' && status === 'running')
+    warnings.push('This run is on the portable engine, which is slow. Settings shows the faster runtimes.');
+  return warnings;
+}
+
 function OneRun({ run }: { run: Run & { folder: string } }): ReactElement {
   const [tab, setTab] = useUrlState('tab', 'curves', 'push');
   const { id, config, status } = run;
@@ -121,6 +134,7 @@ function OneRun({ run }: { run: Run & { folder: string } }): ReactElement {
       actions={actions}
     >
       {run.error && <Trouble run={run} onShowLog={() => setTab('log')} />}
+      <Warnings messages={warningsOf(run)} />
       {run.note && (
         <Text size="sm" lineClamp={4} style={{ whiteSpace: 'pre-wrap' }}>
           {run.note}

@@ -56,10 +56,10 @@ export function Queue({ queue }: { queue: RunRow[] }): ReactElement {
                   {run.name}
                 </Anchor>
               </Table.Td>
-              <Table.Td w="38%">
+              <Table.Td w="32%">
                 <RunProgress {...run} />
               </Table.Td>
-              <Table.Td w={250}>
+              <Table.Td w={waiting.length > 0 ? 250 : 150}>
                 <Group gap={4} justify="flex-end" wrap="nowrap">
                   {run.status === 'queued' && (
                     <>

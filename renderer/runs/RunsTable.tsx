@@ -56,6 +56,7 @@ export function RunsTable({ runs, order, onOrder }: RunsTableProps): ReactElemen
         aria-label="Runs"
         aria-rowcount={runs.length + 1}
         layout="fixed"
+        tabularNums={false}
         horizontalSpacing={8}
         verticalSpacing={0}
         stickyHeader

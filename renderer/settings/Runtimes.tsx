@@ -76,7 +76,7 @@ function Runtime({ runtime }: { runtime: RuntimeStatus }): ReactElement {
           {installed ? 'Reinstall' : 'Install'}
         </Button>
       </Group>
-      <JobProgress job={job} />
+      <JobProgress job={job} onRetry={install} />
     </Stack>
   );
 }

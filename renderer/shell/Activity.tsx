@@ -9,6 +9,7 @@ import { refresh } from '../api/queries.ts';
 import { formatCount } from '../format.ts';
 import { STATUS_COLORS } from '../runs/StatusBadge.tsx';
 import { queueOf, useRuns } from '../runs/use-runs.ts';
+import classes from './Shell.module.css';
 
 /** The ends that the user did not ask for. */
 const ENDINGS: Partial<Record<Status, string>> = {
@@ -37,7 +38,7 @@ function announce(run: RunRow, show: () => void): void {
   }
 }
 
-/** Announces each run that ends, and refreshes the views that are made from runs' results. */
+/** Announces each run that ends, and refreshes the views that follow from what runs write and install. */
 function useStatusChanges(runs: RunRow[] | undefined): void {
   const navigate = useNavigate();
   const known = useRef<Map<string, RunRow>>(undefined);
@@ -47,7 +48,8 @@ function useStatusChanges(runs: RunRow[] | undefined): void {
     known.current = new Map(runs.map((run) => [run.id, run]));
     if (!before) return;
     const changed = runs.filter(({ id, status }) => before.get(id)?.status !== status);
-    if (changed.length > 0 || before.size !== runs.length) void refresh('studies', 'analysis', 'settings');
+    if (changed.length > 0 || before.size !== runs.length)
+      void refresh('studies', 'analysis', 'settings', 'runtimes');
     for (const run of changed) {
       const earlier = before.get(run.id);
       if (earlier && isActive(earlier) && ENDINGS[run.status])
@@ -67,8 +69,17 @@ export function Activity(): ReactNode {
   return (
     <>
       {shown.map(({ id, name, step, totalSteps, secondsLeft }) => (
-        <Paper key={id} component={Link} to={`/runs/${id}`} withBorder p={10} c="inherit" td="none">
-          <Text size="xs" fw={500} truncate>
+        <Paper
+          key={id}
+          component={Link}
+          to={`/runs/${id}`}
+          title={name}
+          withBorder
+          p={10}
+          c="inherit"
+          td="none"
+        >
+          <Text size="xs" fw={500} truncate className={classes.words}>
             {name}
           </Text>
           <Progress
@@ -77,13 +88,13 @@ export function Activity(): ReactNode {
             aria-label="Steps done"
             value={totalSteps ? (100 * step) / totalSteps : 0}
           />
-          <Text size="xs" c="dimmed">
+          <Text size="xs" c="dimmed" className={classes.words}>
             {secondsLeft === null ? 'Starting' : `${formatDuration(secondsLeft)} left`}
           </Text>
         </Paper>
       ))}
       {queue.length > shown.length && (
-        <Anchor component={Link} to="/runs" size="xs" c="dimmed" px={10}>
+        <Anchor component={Link} to="/runs" size="xs" c="dimmed" px={10} className={classes.words}>
           {formatCount(queue.length - shown.length)} in the queue
         </Anchor>
       )}

@@ -46,11 +46,19 @@ export function Sidebar(): ReactElement {
     <nav className={classes.sidebar} aria-label="Main">
       <Group gap={8} px={4} wrap="nowrap">
         <img src="/icon.svg" alt="" width={26} height={26} />
-        <Text fw={650} size="lg">
+        <Text fw={650} size="lg" className={classes.words}>
           Spanlab
         </Text>
       </Group>
-      <Button component={Link} to="/new" leftSection={<Plus />} my="sm" flex="none">
+      <Button
+        component={Link}
+        to="/new"
+        title="New run"
+        leftSection={<Plus />}
+        my="sm"
+        flex="none"
+        classNames={{ root: classes.newRun, section: classes.icon, label: classes.words }}
+      >
         New run
       </Button>
       {SECTIONS.map(({ path, label }) => {
@@ -62,17 +70,18 @@ export function Sidebar(): ReactElement {
             to={path}
             label={label}
             leftSection={<Icon />}
-            className={classes.link}
+            title={label}
+            classNames={{ root: classes.link, section: classes.icon, body: classes.words }}
           />
         );
       })}
       <div className={classes.rest}>
         <Activity />
       </div>
-      <Group gap={2}>
+      <div className={classes.tools}>
         <HistoryButtons />
         <ThemeButton />
-      </Group>
+      </div>
     </nav>
   );
 }
@@ -101,7 +110,7 @@ function ThemeButton(): ReactElement {
   const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
   return (
     <Tooltip label={`Use the ${other} theme`}>
-      <ActionIcon ml="auto" aria-label={`Use the ${other} theme`} onClick={() => setColorScheme(other)}>
+      <ActionIcon aria-label={`Use the ${other} theme`} onClick={() => setColorScheme(other)}>
         {other === 'dark' ? <Moon /> : <Sun />}
       </ActionIcon>
     </Tooltip>

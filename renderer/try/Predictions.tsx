@@ -1,9 +1,8 @@
-import { ActionIcon, Button, Group, Pagination, Stack, Table, Tooltip } from '@mantine/core';
-import { Download, Microscope } from 'lucide-react';
+import { ActionIcon, Group, Pagination, Stack, Table, Tooltip } from '@mantine/core';
+import { Microscope } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Link } from 'react-router';
 import type { PredictedSentence } from '../../core/prediction/record.ts';
-import { saveFile } from '../api/files.ts';
 import { Panel } from '../components/Page.tsx';
 import { Figure } from '../figures/Figure.tsx';
 import { plural } from '../format.ts';
@@ -38,34 +37,24 @@ export function Predictions({
   const all = entitiesOf(sentences);
   const records = (): string => sentences.map((sentence) => `${JSON.stringify(sentence)}\n`).join('');
 
-  const actions = (
-    <>
-      <Pagination
-        size="sm"
-        siblings={0}
-        withControls={false}
-        hideWithOnePage
-        total={pages}
-        value={page}
-        onChange={setPage}
-      />
-      <Button
-        size="xs"
-        variant="subtle"
-        color="gray"
-        leftSection={<Download size={14} />}
-        onClick={() => saveFile('predictions.jsonl', records())}
-      >
-        JSON lines
-      </Button>
-    </>
+  const pagination = (
+    <Pagination
+      size="sm"
+      siblings={0}
+      withControls={false}
+      hideWithOnePage
+      total={pages}
+      value={page}
+      onChange={setPage}
+    />
   );
   return (
     <Stack opacity={stale ? 0.6 : 1}>
       <Figure
         title="Spans"
         description={`${plural(all.length, 'entity', 'entities')} in ${plural(sentences.length, 'sentence')}`}
-        actions={actions}
+        actions={pagination}
+        files={{ jsonl: records }}
         table={() => [['text', 'type', 'score', 'charStart', 'charEnd'], ...all.map(Object.values)]}
       >
         <Stack>

@@ -1,6 +1,6 @@
 import { Button, Group, Loader, Select, Stack, Text, Textarea } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
-import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
+import { useDebouncedValue, useFileDialog } from '@mantine/hooks';
+import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { TextCursorInput } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
@@ -56,11 +56,10 @@ export function TryScreen(): ReactElement {
 }
 
 function Playground({ models }: { models: RunRow[] }): ReactElement {
+  // The first choice holds, or each run that finishes would swap the model under the user's text.
+  const [first] = useState(models.find(({ status }) => status === 'finished')?.id ?? models[0]!.id);
   const [chosen, setChosen] = useUrlState('run', '');
-  const run =
-    models.find(({ id }) => id === chosen) ??
-    models.find(({ status }) => status === 'finished') ??
-    models[0]!;
+  const run = models.find(({ id }) => id === (chosen || first)) ?? models[0]!;
   const { text, layout } = useTyped();
   const [settled] = useDebouncedValue(text, 250);
   const [progress, setProgress] = useState<Progress>();
@@ -72,7 +71,8 @@ function Playground({ models }: { models: RunRow[] }): ReactElement {
     // A run in training has a new model whenever its dev score rises.
     queryKey: ['prediction', run.id, run.dev?.f1, settled, layout],
     queryFn: settled.trim() ? predict : skipToken,
-    placeholderData: keepPreviousData,
+    // The last answer stays in sight while the user types, but not under another model's name.
+    placeholderData: (previous, query) => (query?.queryKey[1] === run.id ? previous : undefined),
     gcTime: 0,
   });
 
@@ -89,7 +89,10 @@ function Playground({ models }: { models: RunRow[] }): ReactElement {
               value={layout}
               onChange={(value) => useTyped.setState({ layout: value! })}
             />
-            <ExampleButton dataset={run.dataset.name} />
+            <Group ml="auto" gap="xs">
+              <ExampleButton dataset={run.dataset.name} />
+              <OpenFileButton />
+            </Group>
           </Group>
           <Textarea
             aria-label="Text"
@@ -120,6 +123,28 @@ function Playground({ models }: { models: RunRow[] }): ReactElement {
   );
 }
 
+/** Far more than the host takes at once, so its message applies below this. */
+const MOST_FILE_BYTES = 1_000_000;
+
+async function readText(file: File): Promise<string> {
+  if (file.size > MOST_FILE_BYTES)
+    throw new Error(`${file.name} is too long to show. Use \`spanlab predict\`.`);
+  return await file.text();
+}
+
+function OpenFileButton(): ReactElement {
+  const { mutate: read } = useMutation({
+    mutationFn: readText,
+    onSuccess: (text) => useTyped.setState({ text }),
+  });
+  const { open } = useFileDialog({ multiple: false, onChange: (files) => files?.[0] && read(files[0]) });
+  return (
+    <Button variant="default" onClick={open}>
+      Open a text file
+    </Button>
+  );
+}
+
 /** Shown where the run's dataset is in the workspace. */
 function ExampleButton({ dataset }: { dataset: string }): ReactNode {
   const { data } = useQuery(orpc.datasets.sentences.queryOptions({ input: { name: dataset, split: 'dev' } }));
@@ -132,7 +157,7 @@ function ExampleButton({ dataset }: { dataset: string }): ReactNode {
   };
   return (
     examples.length > 0 && (
-      <Button ml="auto" variant="default" onClick={showNext}>
+      <Button variant="default" onClick={showNext}>
         Use a dev sentence
       </Button>
     )

@@ -114,7 +114,7 @@ export class App {
     return this.page.evaluate((hash) => void (location.hash = hash), address);
   }
 
-  /** Answers the native Open dialog from now on, which Playwright cannot reach. */
+  /** Answers the native dialog for a folder from now on, which Playwright cannot reach. */
   willChoose(...paths: string[]) {
     return this.inMain(({ dialog }, filePaths) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
@@ -132,7 +132,7 @@ export class App {
     return readFileSync(path);
   }
 
-  exported(figure: string, format: 'SVG' | 'PNG' | 'CSV') {
+  exported(figure: string, format: 'SVG' | 'PNG' | 'CSV' | 'JSONL') {
     return this.saved(async () => {
       const named = { name: `Export ${figure}`, exact: true };
       await this.page.getByRole('button', named).click();

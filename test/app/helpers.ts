@@ -8,9 +8,10 @@ export const lineOf = (page: Page, title: string, label: string) =>
     .locator(`[data-kind=main][data-series=${JSON.stringify(label)}] path`)
     .first();
 
+/** An option may have a description after its name. */
 export async function choose(page: Page, field: string, option: string) {
-  await page.getByRole('combobox', { name: field, exact: true }).click();
-  await page.getByRole('option', { name: option, exact: true }).click();
+  await page.getByRole('combobox', { name: field, exact: true }).first().click();
+  await page.getByRole('option', { name: new RegExp(`^${RegExp.escape(option)}(\\s|$)`) }).click();
 }
 
 /** Drops real files, as a file manager would. */

@@ -81,6 +81,15 @@ test('one click trains the sample, and its runs are queued, labelled and deleted
     await page.getByRole('tab', { name: 'Scores' }).click();
     await expect(figure(page, 'Test').getByRole('row')).toHaveCount(7);
     await expect(page.getByRole('main').getByRole('link', { name: 'Try it' })).toHaveCount(0);
+    const { tp, fp, fn } = lab.stored(page.url().match(/runs\/(\w+)/)[1]).test.types.PLACE;
+    const csv = await app.saved(() =>
+      figure(page, 'Test')
+        .getByRole('button', { name: /as CSV/ })
+        .click(),
+    );
+    expect(String(csv)).toMatch(new RegExp(`^PLACE,${tp + fn},.*,${tp},${fp},${fn}$`, 'm'));
+    await figure(page, 'Test').getByRole('link', { name: 'PLACE' }).click();
+    await expect(figure(page, 'Sentences')).toContainText('type: PLACE');
   });
 
   await test.step('a failure shows its cause', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from './fixture.ts';
+import { choose } from './helpers.ts';
 
 const PNG_SIGNATURE = '89504e47';
 
@@ -7,10 +8,6 @@ test('from a new study to a cell, a sentence, its attention, a saved case and an
   lab,
 }) => {
   const { page } = app;
-  const choose = async (field: string, option: string) => {
-    await page.getByRole('combobox', { name: field, exact: true }).first().click();
-    await page.getByRole('option', { name: new RegExp(`^${option}`) }).click();
-  };
 
   await page.getByRole('link', { name: 'Studies', exact: true }).click();
   await page.getByRole('link', { name: 'New study' }).click();
@@ -22,10 +19,10 @@ test('from a new study to a cell, a sentence, its attention, a saved case and an
   ];
   for (const [index, [setting, value]] of quick.entries()) {
     await page.getByRole('button', { name: 'All variants: change a setting' }).click();
-    await choose(`All variants: setting ${index + 1}`, setting);
+    await choose(page, `All variants: setting ${index + 1}`, setting);
     await page.getByLabel(`All variants: value ${index + 1}`).fill(value);
   }
-  await choose('Variant 2: setting 1', 'model.blocks');
+  await choose(page, 'Variant 2: setting 1', 'model.blocks');
   await page.getByLabel('Variant 2: value 1').fill('9');
   await expect(page.getByRole('alert')).toContainText('model.blocks');
   await page.getByLabel('Variant 2: value 1').fill('1');
@@ -60,7 +57,7 @@ test('from a new study to a cell, a sentence, its attention, a saved case and an
     .first()
     .click();
   await expect(page.getByRole('status', { name: 'Selected span' })).toContainText(/\d\.\d\d/);
-  await choose('Head', 'Head 2');
+  await choose(page, 'Head', 'Head 2');
   const readout = async () => {
     const map = page.getByRole('application', { name: /^Layer \d, head 2/ });
     await map.focus();

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from './fixture.ts';
@@ -16,7 +16,8 @@ test('a run, its model and a dataset leave the workspace, and the run comes back
     await expect(page.getByRole('menu')).toHaveCount(0);
   };
   const submit = async (path: string, action: string) => {
-    await app.willChoose(path);
+    if (action === 'Import') page.once('filechooser', (chooser) => void chooser.setFiles(path));
+    else await app.willChoose(path);
     await dialog.getByRole('button', { name: /: choose a/ }).click();
     await expect(dialog.getByRole('textbox', { name: /Folder|Archive/ })).toHaveValue(path);
     await dialog.getByRole('button', { name: action }).click();
@@ -44,24 +45,55 @@ test('a run, its model and a dataset leave the workspace, and the run comes back
   await expect(page.getByRole('row', { name: /sample-span.*finished/ })).toBeVisible();
 });
 
-test('a download that fails says why, and can be tried again', async ({ app, lab }) => {
+test('what could not be fetched says why and can be tried again, and a cache can be cleared', async ({
+  app,
+  lab,
+}) => {
+  const { page } = app;
   let requests = 0;
   await using mirror = createServer((_request, response) => {
     requests++;
     response.writeHead(404, { connection: 'close' }).end();
   });
   await once(mirror.listen(0, '127.0.0.1'), 'listening');
-  const settings = {
-    SPANLAB_DATA_MIRROR: `http://127.0.0.1:${mirror.address().port}`,
-    SPANLAB_CACHE: join(lab.folder, 'cache'),
-  };
+  const address = `http://127.0.0.1:${mirror.address().port}`;
+  const cache = join(lab.folder, 'cache');
+  const settings = { SPANLAB_DATA_MIRROR: address, HF_ENDPOINT: address, SPANLAB_CACHE: cache };
   await app.inMain((_, variables) => void Object.assign(process.env, variables), settings);
+  const failure = page.getByRole('main').getByRole('alert').filter({ hasText: '404' });
+  const tryAgain = async () => {
+    await expect(failure).toBeVisible();
+    const before = requests;
+    await page.getByRole('button', { name: 'Try again' }).click();
+    await expect.poll(() => requests).toBeGreaterThan(before);
+    await expect(failure).toBeVisible();
+  };
 
-  await app.go('/datasets');
-  await app.page.getByRole('button', { name: 'Get Resume' }).click();
-  await expect(app.page.getByRole('alert')).toContainText('404');
-  const before = requests;
-  await app.page.getByRole('button', { name: 'Try again' }).click();
-  await expect.poll(() => requests).toBeGreaterThan(before);
-  await expect(app.page.getByRole('alert')).toContainText('404');
+  await test.step('a corpus', async () => {
+    await app.go('/datasets');
+    await page.getByRole('button', { name: 'Get Resume' }).click();
+    await tryAgain();
+  });
+
+  await test.step('a launch that failed goes again with the form as it is now', async () => {
+    await app.go('/new?preset=resume-span');
+    await page.getByRole('button', { name: 'Launch' }).click();
+    await expect(failure).toBeVisible();
+    await expect(page.getByRole('button', { name: 'Try again' })).toHaveCount(0);
+    await choose(page, 'Dataset', 'sample');
+    await page.getByRole('combobox', { name: 'Encoder', exact: true }).fill('nobody/nothing');
+    await page.getByRole('button', { name: 'Launch' }).click();
+    await expect(page.getByRole('alert', { name: 'The run failed' })).toContainText('nobody/nothing');
+    await tryAgain();
+  });
+
+  await test.step('a cache', async () => {
+    mkdirSync(join(cache, 'parses'), { recursive: true });
+    writeFileSync(join(cache, 'parses', 'trees'), 'x'.repeat(5000));
+    await app.go('/settings');
+    await page.getByRole('button', { name: 'Clear Parsed sentences' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Clear' }).click();
+    await expect(page.getByRole('row', { name: 'Parsed sentences 0 B' })).toBeVisible();
+    expect(existsSync(join(cache, 'parses'))).toBe(false);
+  });
 });

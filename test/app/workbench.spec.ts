@@ -124,6 +124,9 @@ test('from corpus files to compared runs and predictions, across a restart', asy
     await expect(page.getByText('different data')).toHaveCount(0);
     await expect(lineOf(page, 'Dev F1', NAME)).toBeVisible();
     expect(String(await app.exported('Dev F1', 'CSV'))).toContain("'=second");
+    const scores = await app.saved(() => page.getByRole('button', { name: 'Save Compared scores' }).click());
+    const [name, finished, devF1] = String(scores).split('\n')[1].split(',');
+    expect([name, finished, Number(devF1)]).toEqual([`"'=second"`, '1', expect.closeTo(100 * second.dev.f1)]);
 
     await figure(page, 'Training loss')
       .getByRole('application')
@@ -144,5 +147,14 @@ test('from corpus files to compared runs and predictions, across a restart', asy
     const [{ entities }] = await lab.spanlab('predict', run, join(lab.folder, 'text.txt'));
     await expect(rows.locator('bdi')).toHaveText(entities.map((entity) => entity.text));
     await expect(figure(page, 'Spans').locator('[data-source=predicted]')).toHaveCount(entities.length);
+
+    writeFileSync(join(lab.folder, 'text.txt'), '\ufeffIt rained.\r\nIt stopped.\r\n');
+    page.once('filechooser', (chooser) => void chooser.setFiles(join(lab.folder, 'text.txt')));
+    await page.getByRole('button', { name: 'Open a text file' }).click();
+    await expect(figure(page, 'Spans')).toContainText('in 2 sentences');
+    const records = String(await app.exported('Spans', 'JSONL'))
+      .trim()
+      .split('\n');
+    expect(records.map((record) => JSON.parse(record).text)).toEqual(['It rained.', 'It stopped.']);
   });
 });

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { withSetting } from '../../core/config/settings.ts';
 import { parseConfig } from '../../core/config/validate.ts';
 import { groupRuns } from '../../renderer/compare/groups.ts';
+import { tidyPath } from '../../renderer/components/tidy-path.ts';
 import { assignSplits, suggestName } from '../../renderer/datasets/import-draft.ts';
+import { onDataset } from '../../renderer/new-run/start.ts';
 import { findInTokens } from '../../renderer/spans/find.ts';
 
 test('dropped files go to the splits that their names say', () => {
@@ -33,6 +35,17 @@ test('a dataset is named after its file, or else its folder', () => {
   ]);
 });
 
+test('a typed path loses its quotes, and only a leading ~ is the home folder', () => {
+  const typed = [' "~/my data/a.json" ', '~', '~other/a', '/a/~/b', "it's"];
+  expect(typed.map((path) => tidyPath(path, '/home/$&'))).toEqual([
+    '/home/$&/my data/a.json',
+    '/home/$&',
+    '~other/a',
+    '/a/~/b',
+    "it's",
+  ]);
+});
+
 test('a search marks the tokens under it, whatever the case and spacing', () => {
   expect(findInTokens(['😀', 'IL', '-', '2', 'and', 'il-2R'], 'il-2')).toEqual([
     { start: 1, end: 4 },
@@ -47,6 +60,12 @@ const run = (id, name, seed, config = base, fingerprint = 'f') => ({
   name,
   config: { ...config, name, seed },
   dataset: { fingerprint },
+});
+
+test('a preset gets more epochs on a corpus that is too small for its own, and never fewer', () => {
+  const config = { ...base, training: { ...base.training, epochs: 3, batchSize: 8 } };
+  const epochs = (sentences) => onDataset(config, 'mine', sentences).training.epochs;
+  expect([405, 15_000, undefined].map(epochs)).toEqual([8, 3, 3]);
 });
 
 test('runs are averaged only when they differ in the seed alone', () => {
