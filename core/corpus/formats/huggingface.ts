@@ -1,4 +1,3 @@
-import type { Pass } from '../../encoder/bert.ts';
 import { UserError } from '../../errors.ts';
 import type { CorpusFile, Format } from '../corpus-file.ts';
 import { asList, asTokens, firstOf, namesOf, type Json } from '../fields.ts';

@@ -1,4 +1,3 @@
-import type { Pass } from '../../encoder/bert.ts';
 import type { CorpusFile } from '../corpus-file.ts';
 import type { Range } from '../entities.ts';
 import { ENDS, OFFSET_UNITS } from '../options.ts';
