@@ -65,12 +65,15 @@ export class CorpusFile implements Source {
   readonly firstLine: number | undefined;
   readonly options: ReaderOptions;
   readonly log: ProblemLog;
+  /** The names of the label files in each folder. A corpus's files share this, so a folder is listed once. */
+  readonly labelFiles: Map<string, string[]>;
   readonly #json: ReturnType<typeof recordsOf>;
 
-  constructor(source: Source, options: ReaderOptions) {
+  constructor(source: Source, options: ReaderOptions, labelFiles = new Map<string, string[]>()) {
     ({ path: this.path, text: this.text, firstLine: this.firstLine } = source);
     this.options = options;
     this.log = new ProblemLog(source.path);
+    this.labelFiles = labelFiles;
     this.#json = recordsOf(source);
   }
 

@@ -56,12 +56,18 @@ export async function givenLabels({ options }: CorpusFile): Promise<LabelNames |
 
 /** The names in a label file beside a corpus, if just one such file names all of its tags. */
 export async function labelsBeside(
-  { path, log }: CorpusFile,
+  { path, log, labelFiles }: CorpusFile,
   tags: string[],
 ): Promise<LabelNames | undefined> {
   const fitting: [path: string, names: LabelNames][] = [];
-  for (const name of (await readdir(dirname(path))).filter((entry) => LABEL_FILE.test(entry))) {
-    const candidate = join(dirname(path), name);
+  const folder = dirname(path);
+  if (!labelFiles.has(folder))
+    labelFiles.set(
+      folder,
+      (await readdir(folder)).filter((name) => LABEL_FILE.test(name)),
+    );
+  for (const name of labelFiles.get(folder)!) {
+    const candidate = join(folder, name);
     const names = await readSource(candidate).then(parseLabels, () => undefined);
     if (names && tags.every((tag) => names.has(tag))) fitting.push([candidate, names]);
   }

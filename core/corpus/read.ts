@@ -99,10 +99,11 @@ export async function readFiles(
   const parts: (Corpus & { path: string })[] = [];
   const unread: [path: string, cause: string][] = [];
   const kinds = new Set<string>();
+  const labelFiles = new Map<string, string[]>();
   let [size, textSize] = [0, 0];
   for (const path of paths) {
     try {
-      const file = new CorpusFile(await readSource(path, options.encoding), options);
+      const file = new CorpusFile(await readSource(path, options.encoding), options, labelFiles);
       if ((size += file.text.length) > LIMITS.bytes) break;
       const format = formatOf(file);
       const name = basename(path);
