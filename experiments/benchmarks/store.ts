@@ -1,5 +1,9 @@
 import { join } from 'node:path';
+import { createRouterClient } from '@orpc/server';
+import { router } from '../../core/api/router.ts';
+import { Workspace } from '../../core/store/workspace.ts';
 import type { BenchmarkCase } from './case.ts';
+import { seedWorkspace } from './large-workspace.ts';
 
 const REPEATS = 5;
 
@@ -9,10 +13,6 @@ export const STORE_CASES: BenchmarkCase[] = [
     name: 'store-views',
     target: { atMost: 200 },
     async measure({ scratch }) {
-      const { createRouterClient } = await import('@orpc/server');
-      const { router } = await import('../../core/api/router.ts');
-      const { Workspace } = await import('../../core/store/workspace.ts');
-      const { seedWorkspace } = await import('./large-workspace.ts');
       using workspace = new Workspace(join(scratch, 'store-views'));
       const runs = await seedWorkspace(workspace);
       const api = createRouterClient(router, { context: { workspace } });

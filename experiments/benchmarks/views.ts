@@ -1,15 +1,12 @@
-import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import type { Page } from '@playwright/test';
-import { bundledPath } from '../../core/paths.ts';
+import { Workspace } from '../../core/store/workspace.ts';
 import type { BenchmarkCase, Measurement, Session } from './case.ts';
-import { click, inApp, timeUntil } from './in-app.ts';
+import { sets, startSpanlab, train } from './command.ts';
+import { importMsra } from './corpus.ts';
+import { seedWorkspace } from './large-workspace.ts';
+import { click, go, inApp, MARK_OLD, timeUntil, type View } from './window.ts';
 
-const MSRA = bundledPath('../shared/data/msra');
 const ROUNDS = 3;
-const MARK_OLD = `document.querySelectorAll('main svg').forEach((old) => (old.dataset.old = ''))`;
 const NEW_SENTENCE = 'svg[role=group]:not([data-old])';
 const CHART_TO_COME = '[data-chart][aria-busy=true]';
 
@@ -19,23 +16,14 @@ interface Filled {
   long: string[];
 }
 
-async function spanlab(workspace: string, ...args: string[]): Promise<{ run: string }> {
-  const command = [bundledPath('bin', 'spanlab.js'), ...args, '--workspace', workspace, '--json'];
-  return JSON.parse((await promisify(execFile)(process.execPath, command)).stdout);
-}
-
 async function fill(path: string): Promise<Filled> {
-  const { Workspace } = await import('../../core/store/workspace.ts');
-  const { seedWorkspace } = await import('./large-workspace.ts');
-  const files = ['--train', join(MSRA, 'msra_train_bio.gz'), '--test', join(MSRA, 'msra_test_bio.gz')];
-  await spanlab(path, 'data', ...(existsSync(MSRA) ? ['import', 'msra', ...files] : ['get', 'msra']));
+  await importMsra(path);
   using workspace = new Workspace(path);
   return { workspace: path, long: await seedWorkspace(workspace) };
 }
 
-/** What brings each view up, in this order, and what is there only once it has been drawn. */
-function viewsOf({ long }: Filled): Record<string, [action: string, selector: string]> {
-  const go = (address: string): string => `location.hash = '${address}'`;
+/** In the order in which they are opened. */
+function viewsOf({ long }: Filled): Record<string, View> {
   const sentences = '/datasets/view?name=msra&tab=sentences';
   return {
     datasets: [go('/datasets'), '[aria-label="In this workspace"]'],
@@ -61,7 +49,7 @@ function viewsOf({ long }: Filled): Record<string, [action: string, selector: st
 async function timeViews(page: Page, filled: Filled): Promise<Measurement> {
   const times = new Map<string, number[]>();
   for (let round = 0; round < ROUNDS; round++) {
-    await page.evaluate(`location.hash = '/nowhere'`);
+    await page.evaluate(go('/nowhere'));
     await page.reload();
     await page.getByRole('link', { name: 'Go to the runs' }).waitFor();
     for (const [name, [action, selector]] of Object.entries(viewsOf(filled))) {
@@ -82,19 +70,12 @@ async function timeViews(page: Page, filled: Filled): Promise<Measurement> {
 }
 
 async function timeViewsWhileTraining(page: Page, filled: Filled): Promise<Measurement> {
-  const { run } = await spanlab(
-    filled.workspace,
-    'train',
-    'sample-span',
-    '--set',
-    'training.epochs=1000',
-    '--detach',
-  );
+  const run = await train(filled.workspace, 'sample-span', ...sets({ 'training.epochs': 1000 }), '--detach');
   try {
     await page.getByText(/^Step \d/).waitFor({ timeout: 600_000 });
     return await timeViews(page, filled);
   } finally {
-    await spanlab(filled.workspace, 'runs', 'cancel', run);
+    await startSpanlab(filled.workspace, 'runs', 'cancel', run);
   }
 }
 

@@ -1,21 +1,29 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { bundledPath } from '../../../core/paths.ts';
+import { writeSentences } from '../../../core/corpus/write.ts';
 import type { BenchmarkCase, Measurement, Session } from '../case.ts';
-import { click, inApp, timeUntil } from '../in-app.ts';
+import { sets, train } from '../command.ts';
+import { readTrainingSet } from '../models/sentences.ts';
+import { click, go, inApp, MARK_OLD, timeUntil } from '../window.ts';
+import { seedStudy } from './large-study.ts';
 
+/** As many as GENIA's test set has. */
+const TEST_SENTENCES = 1854;
 const HEATMAP_WORDS = 300;
 
 function onLargeStudy(
   session: Session,
   measure: (page: Page, tableMs: number) => Promise<Measurement>,
 ): Promise<Measurement> {
-  return inApp(
-    session,
-    async (workspace) => (await import('./large-study.ts')).seedStudy(workspace, session.options.data),
-    async (page, study) =>
-      measure(page, await timeUntil(page, `location.hash = '/studies/${study}'`, '[aria-label="By type"] a')),
+  const fill = async (folder: string): Promise<string> => {
+    const sentences = await readTrainingSet(session.options.data);
+    const files = { train: join(folder, 'train.jsonl'), test: join(folder, 'test.jsonl') };
+    await writeSentences(files.test, sentences.splice(-TEST_SENTENCES));
+    await writeSentences(files.train, sentences);
+    return (await seedStudy(folder, files)).id;
+  };
+  return inApp(session, fill, async (page, study) =>
+    measure(page, await timeUntil(page, go(`/studies/${study}`), '[aria-label="By type"] a')),
   );
 }
 
@@ -30,32 +38,24 @@ async function drillDown(page: Page): Promise<Measurement> {
     bar: 'unseen: F1',
     'confusion cell': 'Gold DNA, predicted protein',
   })) {
-    const markOld = `document.querySelectorAll('article').forEach((old) => (old.dataset.old = ''))`;
     details[name] = await timeUntil(
       page,
-      `${markOld}; ${click(`[aria-label^="${label}"]`)}`,
+      `${MARK_OLD}; ${click(`[aria-label^="${label}"]`)}`,
       `${sentence}:not([data-old])`,
     );
   }
   return { unit: 'ms', ours: Math.max(...Object.values(details)), details };
 }
 
-async function trainSample(workspace: string): Promise<string> {
-  const command = [bundledPath('bin', 'spanlab.js'), 'train', 'sample-span', '--set', 'training.epochs=1'];
-  const { stdout } = await promisify(execFile)(process.execPath, [
-    ...command,
-    '--workspace',
-    workspace,
-    '--json',
-  ]);
-  return JSON.parse(stdout).run;
+function trainSample(workspace: string): Promise<string> {
+  return train(workspace, 'sample-span', ...sets({ 'training.epochs': 1 }));
 }
 
 /** The 95th percentile of the time between frames, while the pointer crosses the attention map. */
 async function heatmapFrames(page: Page, run: string): Promise<Measurement> {
   const text = Array.from({ length: HEATMAP_WORDS }, (_, at) => ['the', 'of', 'in'][at % 3]).join(' ');
   const map = '[aria-label="Encoder attention"] [aria-busy="false"] [role="application"]';
-  await timeUntil(page, `location.hash = '/cases/new?run=${run}&text=${encodeURIComponent(text)}'`, map);
+  await timeUntil(page, go(`/cases/new?run=${run}&text=${encodeURIComponent(text)}`), map);
   await page.locator(map).scrollIntoViewIfNeeded();
   const { x, y, width, height } = (await page.locator(map).boundingBox())!;
   await page.evaluate(`{

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
+import { readSentences } from '../../../core/corpus/read.ts';
 import type { ScoredEntity, Sentence } from '../../../core/corpus/sentence.ts';
-import { writeSentences } from '../../../core/corpus/write.ts';
 import { score } from '../../../core/evaluation/scores.ts';
 import { Random } from '../../../core/random.ts';
 import { startStudy } from '../../../core/runs/studies/launch.ts';
@@ -10,10 +9,6 @@ import { savePredictions } from '../../../core/store/predictions.ts';
 import { updateRun } from '../../../core/store/runs.ts';
 import { slotsOf } from '../../../core/store/studies.ts';
 import { Workspace } from '../../../core/store/workspace.ts';
-import { readTrainingSet } from '../models/sentences.ts';
-
-/** As many as GENIA's test set has. */
-const TEST_SENTENCES = 1854;
 
 /** Stands in for a trained model: it gets about four entities in five right, and makes every kind of error. */
 function madeUpPredictions({ tokens, entities }: Sentence, random: Random): ScoredEntity[] {
@@ -26,22 +21,23 @@ function madeUpPredictions({ tokens, entities }: Sentence, random: Random): Scor
   });
 }
 
-/** Fills a workspace with 8 variants × 5 finished seeds on GENIA's sentences, and returns the study's id. */
-export async function seedStudy(folder: string, data: string): Promise<string> {
-  const sentences = await readTrainingSet(data);
-  const test = sentences.splice(-TEST_SENTENCES);
-  const sets = [];
-  for (const [split, part] of Object.entries({ train: sentences, test })) {
-    await writeSentences(join(folder, `${split}.jsonl`), part);
-    sets.push(`dataset.${split}=${join(folder, `${split}.jsonl`)}`);
-  }
+/** Fills a workspace with a study of 8 variants × 5 finished seeds, and returns its id and theirs. */
+export async function seedStudy(
+  folder: string,
+  files: { train: string; test: string },
+): Promise<{ id: string; runs: string[] }> {
+  const test = await readSentences(files.test);
+  const sets = Object.entries({ ...files, dev: files.test }).map(
+    ([split, path]) => `dataset.${split}=${path}`,
+  );
   using workspace = new Workspace(folder);
   const study = await startStudy(workspace, await loadStudy('span-figure-3', sets));
-  for (const { run, variant, seed } of slotsOf(workspace, study)) {
+  const slots = slotsOf(workspace, study);
+  for (const { run, variant, seed } of slots) {
     const random = new Random(variant, seed);
     const predicted = test.map((sentence) => madeUpPredictions(sentence, random));
     savePredictions(workspace, run!, 'test', predicted);
     updateRun(workspace, run!, { status: 'finished', test: score(entitiesOf(test), predicted) });
   }
-  return study.id;
+  return { id: study.id, runs: slots.map(({ run }) => run!) };
 }
