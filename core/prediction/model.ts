@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { Child, type CallOptions } from '../child.ts';
 import { configSchema } from '../config/schema.ts';
 import { parseWith } from '../config/validate.ts';
 import { checkLimits } from '../corpus/checks.ts';
 import type { Sentence } from '../corpus/sentence.ts';
-import type { Layout } from '../corpus/text/sentence-ends.ts';
+import { LAYOUTS, type Layout } from '../corpus/text/sentence-ends.ts';
 import { splitStream } from '../corpus/text/splitter.ts';
 import type { Inspection } from '../models/inspection.ts';
 import { ModelFolder, type ModelManifest } from '../models/model-folder.ts';
@@ -65,7 +65,7 @@ export class Model implements Disposable {
   }
 
   /** Cuts raw text into sentences and words as the training data was cut, and finds their entities. */
-  predict(text: string, options?: TextOptions): Promise<PredictedSentence[]> {
+  async predict(text: string, options?: TextOptions): Promise<PredictedSentence[]> {
     return Array.fromAsync(this.stream([text], options));
   }
 
@@ -74,7 +74,8 @@ export class Model implements Disposable {
     chunks: AsyncIterable<string> | Iterable<string>,
     options: TextOptions = {},
   ): AsyncGenerator<PredictedSentence> {
-    const groups = splitStream(chunks, this.manifest.textStyle, options.layout);
+    const layout = parseWith(z.enum(LAYOUTS).optional(), options.layout, 'The layout');
+    const groups = splitStream(chunks, this.manifest.textStyle, layout);
     return this.predictGroups(groups, { ...options, live: Symbol.asyncIterator in Object(chunks) });
   }
 
