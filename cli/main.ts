@@ -15,6 +15,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code === 'EPIPE') process.exit();
   throw error;
 });
+// Progress that nobody reads is no reason to leave the work half done.
+process.stderr.on('error', () => {});
 
 try {
   await program.parseAsync(spellOut(process.argv.slice(2)), { from: 'user' });

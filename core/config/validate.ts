@@ -5,7 +5,7 @@ import { isMapping, keysOf, type Shape, shapeOf } from './describe.ts';
 import { nearest } from './nearest.ts';
 import { type Config, configSchema } from './schema.ts';
 
-export const MAX_SETTINGS_LENGTH = 1_000_000;
+const MAX_SETTINGS_LENGTH = 1_000_000;
 
 export interface Issue {
   /** The dotted path of the key at fault, or '' for the whole. */
