@@ -72,11 +72,14 @@ function figureIn(printed: string, pattern: RegExp): number {
   return Number(pattern.exec(printed)![1]);
 }
 
+const TEST_F1 = /^test .* ([\d.]+)$/m;
+let printedByReadme: string;
+
 /** What a page says will come out, beyond that its examples succeed. */
 const RESULTS: Record<string, (printed: string, folder: string) => void> = {
   [README](printed) {
-    expect(figureIn(printed, /^test .* ([\d.]+)$/m)).toBeGreaterThan(90);
-    expect(entitiesIn(printed)).not.toEqual([]);
+    expect(figureIn(printed, TEST_F1)).toBeGreaterThan(90);
+    expect(entitiesIn(printed)).toEqual(expect.arrayContaining(['PERSON Leila Sennova', 'PLACE Dunmoor']));
   },
 
   'docs/first-study.md'(printed, folder) {
@@ -97,9 +100,18 @@ const RESULTS: Record<string, (printed: string, folder: string) => void> = {
     expect(ofPeople).toMatch(/^ {2}missed: \[PERSON \w+\], in \d of 3 seeds$/m);
     expect(entitiesIn(printed)).toContain('PLACE Dunmoor');
   },
-};
 
-let printedByReadme: string;
+  'docs/predicting.md'(printed, folder) {
+    expect(figureIn(printed, /^Total +\S+ +\S+ +(\S+)/m)).toBe(figureIn(printedByReadme, TEST_F1));
+    const entities = entitiesIn(printedByReadme);
+    expect(entitiesIn(readFileSync(join(folder, 'entities.jsonl'), 'utf8'))).toEqual(entities);
+    expect(entitiesIn(printed)).toEqual(entities);
+    const fromProgram = printed
+      .matchAll(/^(.+) ([A-Z]+) [01][.\d]*$/gm)
+      .map(([, words, type]) => `${type} ${words}`);
+    expect([...fromProgram]).toEqual(entities);
+  },
+};
 
 beforeAll(async () => {
   install();
