@@ -30,7 +30,10 @@ export function tinyEncoderFiles(trainingWords: Iterable<string>): {
 
 /** A rare word keeps its first letter as a piece of its own, which shows its case. */
 function buildVocabulary(trainingWords: Iterable<string>): string[] {
-  const words = tally(Iterator.from(trainingWords).flatMap((word) => word.match(BETWEEN_PUNCTUATION) ?? []));
+  const words = new Map<string, number>();
+  for (const [token, count] of tally(trainingWords))
+    for (const word of token.match(BETWEEN_PUNCTUATION) ?? [])
+      words.set(word, (words.get(word) ?? 0) + count);
   const characters = [...new Set(words.keys().flatMap((word) => [...word]))].toSorted();
   const letters = [...PRINTABLE_ASCII, ...characters].flatMap((character) => [character, `##${character}`]);
   const fragments = tally(words.keys().flatMap(fragmentsOf));
