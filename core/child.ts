@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { addAbortListener } from 'node:events';
 import { flushCompileCache } from 'node:module';
 import { messageOf, UserError } from './errors.ts';
-import { entryPoint, nodeExecutable } from './paths.ts';
+import { cachePath, entryPoint, nodeExecutable } from './paths.ts';
 import type { OnProgress, Progress } from './progress.ts';
 
 /** What a child process offers: functions of one JSON argument, which may hold bytes and floats too. */
@@ -80,6 +80,8 @@ export class Child<Methods extends Service> implements Disposable {
       execPath: nodeExecutable(),
       // Left alone, V8 keeps enlarging its young generation through a long job, by over 100 MB.
       execArgv: ['--max-semi-space-size=16'],
+      // The command has set this already, but the packaged app and a user's program have not.
+      env: { NODE_COMPILE_CACHE: cachePath('code'), ...process.env },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     this.#process.stderr!.on('data', (chunk) => (log = (log + String(chunk)).slice(-8000)));

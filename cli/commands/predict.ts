@@ -52,14 +52,15 @@ export function define(predict: Command): void {
     .addOption(computeOption('precision', 'how exactly to compute (default: bf16 only on a card)'))
     .option('--threads <number>', 'CPU threads (default: every core)', wholeNumber);
   addReadOptions(predict).action(async (reference: string, input: string, flags, command: Command) => {
-    // Over a long input V8 would enlarge its young generation by 100 MB, which gains nothing here.
-    setFlagsFromString('--semi-space-growth-factor=1');
     const folder = await findModel(reference, command);
     const kind = input === STANDARD_INPUT ? undefined : await statOf(input);
     const live = !kind?.isFile() && !kind?.isDirectory();
     const { engine = engineOf(folder), device, precision, threads, text, layout } = flags;
     using model = await Model.load(folder, { engine, device, precision, threads, onProgress: showProgress });
     if (input === STANDARD_INPUT && process.stdin.isTTY) note('Type or paste text. Ctrl-D ends it.');
+
+    // Over a long input V8 would enlarge its young generation by 100 MB, which gains nothing here.
+    setFlagsFromString('--semi-space-growth-factor=1');
 
     let errors = 0;
     const onProblem = (problem: Problem): void => {
