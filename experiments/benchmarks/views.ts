@@ -27,10 +27,7 @@ function viewsOf({ long }: Filled): Record<string, View> {
   const sentences = '/datasets/view?name=msra&tab=sentences';
   return {
     datasets: [go('/datasets'), '[aria-label="In this workspace"]'],
-    'dataset charts': [
-      go('/datasets/view?name=msra'),
-      '[aria-label="Entity lengths"] .recharts-bar-rectangle',
-    ],
+    'dataset charts': [go('/datasets/view?name=msra'), '[aria-label="Entity lengths"] [data-bar]'],
     sentences: [go(sentences), '[data-source=gold]'],
     'last page': [`${MARK_OLD}; ${go(`${sentences}&page=2000`)}`, NEW_SENTENCE],
     search: [`${MARK_OLD}; ${go(`${sentences}&search=${encodeURIComponent('北京大学')}`)}`, NEW_SENTENCE],

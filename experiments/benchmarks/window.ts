@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { cachePath } from '../../core/paths.ts';
 import type { Measurement, Session } from './case.ts';
 import { startSpanlab } from './command.ts';
 
@@ -15,6 +16,8 @@ const OPENERS = {
   async app(workspace, cleanUp) {
     const { launchApp, prepareApp } = await driver();
     cleanUp.defer(await prepareApp());
+    // As `spanlab` does before it opens the app.
+    process.env.NODE_COMPILE_CACHE ??= cachePath('code');
     return async () => cleanUp.use(await launchApp(workspace, join(workspace, 'profile'))).firstWindow();
   },
   async browser(workspace, cleanUp) {
@@ -71,7 +74,8 @@ export function timeUntil(page: Page, action: string, selector: string): Promise
     const [start, selector] = [performance.now(), ${JSON.stringify(selector)}];
     ${action};
     while (!document.querySelector(selector)) {
-      if (performance.now() - start > 60000) throw new Error(selector + ' did not appear.');
+      if (performance.now() - start > 30000)
+        throw new Error(selector + ' did not appear in: ' + document.querySelector('main')?.innerText.slice(0, 300));
       await new Promise(requestAnimationFrame);
     }
     await new Promise((drawn) => setTimeout(drawn));

@@ -25,6 +25,7 @@ export function sweepCase(
     async measure(session) {
       const details: Record<string, number> = {};
       for (const name of names) {
+        session.note(`sweep-${feature}: ${name}`);
         const times = await time(await inputOf(session, name));
         if (typeof times === 'number') details[name] = times;
         else for (const [part, each] of Object.entries(times)) details[`${name} ${part}`] = each;

@@ -10,7 +10,7 @@ async function viewsOf(input: Input): Promise<Record<string, View>> {
   const text = JSON.stringify(input.lines(20).join(''));
   const paste = `document.querySelector('textarea').focus(); document.execCommand('insertText', false, ${text})`;
   return {
-    dataset: [go(`/datasets/view?name=${dataset}`), '.recharts-bar-rectangle'],
+    dataset: [go(`/datasets/view?name=${dataset}`), '[data-bar]'],
     search: [go(`/datasets/view?name=${dataset}&tab=sentences&search=${word}`), 'svg[role=group]'],
     forecast: [go(`/new?preset=sample-span&dataset=${dataset}`), '[aria-label="Before launch"] dl'],
     study: [go(`/studies/${study.id}`), '[aria-label="By type"] a'],
