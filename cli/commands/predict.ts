@@ -57,7 +57,12 @@ export function define(predict: Command): void {
     const live = !kind?.isFile() && !kind?.isDirectory();
     const { engine = engineOf(folder), device, precision, threads, text, layout } = flags;
     using model = await Model.load(folder, { engine, device, precision, threads, onProgress: showProgress });
-    if (input === STANDARD_INPUT && process.stdin.isTTY) note('Type or paste text. Ctrl-D ends it.');
+    using cleanUp = new DisposableStack();
+    if (input === STANDARD_INPUT) {
+      if (process.stdin.isTTY) note('Type or paste text. Ctrl-D ends it.');
+      // It is read ahead, which would keep the command from ending after a failure.
+      cleanUp.defer(() => process.stdin.destroy());
+    }
 
     // Over a long input V8 would enlarge its young generation by 100 MB, which gains nothing here.
     setFlagsFromString('--semi-space-growth-factor=1');

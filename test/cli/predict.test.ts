@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -56,7 +57,16 @@ test('a trained model predicts from the command line, the API and a program, and
     expect(score > 0 && score <= 1).toBe(true);
   }
 
+  // A program that waits for its answer learns that the model has died.
+  const piped = lab.start('predict', trained.run, ...ONE_THREAD);
+  piped.child.stdin.write('Ada left.\n');
+  await once(piped.child.stdout, 'readable');
+  process.kill(Number(execFileSync('pgrep', ['-P', String(piped.child.pid)])), 'SIGKILL');
+  piped.child.stdin.write('Bob came.\n');
+  expect(await piped.ended).toMatchObject({ code: 1, stderr: expect.stringContaining('Prediction stopped') });
+
   const api = createRouterClient(router, { context: { workspace: lab.workspace } });
+  await expect(api.predict.text({ run: trained.run, text: 'a'.repeat(100_001) })).rejects.toThrow('100000');
   const updates = await Array.fromAsync(await api.predict.text({ run: trained.run, text, layout: 'lines' }));
   expect(spans((updates.at(-1) as { result: unknown }).result)).toEqual(spans(onText));
 
