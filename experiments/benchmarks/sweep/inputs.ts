@@ -35,11 +35,15 @@ export type ModelType = 'span' | 'scan';
 /** SCAN-Net reads each sentence once for every type, so it gets fewer. */
 const SAMPLE_SIZES = { span: 240, scan: 48 };
 
-/** Random sentences, and the one with the longest entity, which sets how wide a model's spans are. */
+/** Random sentences, with those that set a model's size: the longest entity, and one of each type. */
 function sampleOf(sentences: Sentence[], size: number): Sentence[] {
   const widthOf = ({ entities }: Sentence): number => Math.max(0, ...entities.map((e) => e.end - e.start));
   const widest = sentences.reduce((best, next) => (widthOf(next) > widthOf(best) ? next : best));
-  return [...new Set([widest, ...new Random('sample').shuffled(sentences)])].slice(0, size);
+  const byType = new Map(sentences.flatMap((one) => one.entities.map(({ type }) => [type, one])));
+  return [...new Set([widest, ...byType.values(), ...new Random('sample').shuffled(sentences)])].slice(
+    0,
+    size,
+  );
 }
 
 /** One corpus in a workspace of its own. What a measurement needs first is made once, when it is asked for. */
