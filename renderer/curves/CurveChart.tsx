@@ -3,10 +3,11 @@ import type { ReactElement } from 'react';
 import type { Point } from '../../core/runs/curves.ts';
 import { useWidth } from '../components/use-width.ts';
 import { stepAxis, valueAxis } from '../figures/axes.ts';
-import { axisStyle, gridStyle } from '../figures/chart-style.ts';
+import { axisStyle } from '../figures/chart-style.ts';
+import { type Plot, plotOf } from '../figures/plot.ts';
+import { ValueGrid } from '../figures/ValueGrid.tsx';
 import { formatNumber } from '../format.ts';
 import type { MetricLook } from './metrics.ts';
-import { type Plot, plotOf } from './plot.ts';
 import { Pointer } from './Pointer.tsx';
 import type { Range, Series } from './series.ts';
 
@@ -55,7 +56,13 @@ export function CurveChart({
     const plot = plotOf(width, height, steps, values, logarithmic);
     return (
       <svg width={width} height={height} style={{ position: 'absolute', userSelect: 'none' }}>
-        <Axes plot={plot} steps={steps.ticks} values={values.ticks} look={look} />
+        <ValueGrid
+          plot={plot}
+          ticks={values.ticks}
+          format={look.formatTick ?? look.format}
+          titles={{ x: 'step', y: look.title }}
+        />
+        <StepLabels plot={plot} steps={steps.ticks} />
         <Lines plot={plot} series={series} />
         <Pointer plot={plot} series={series} look={look} domain={steps.domain} onZoom={onZoom} />
       </svg>
@@ -76,37 +83,14 @@ export function CurveChart({
   );
 }
 
-function Axes({
-  plot: { area, x, y },
-  steps,
-  values,
-  look,
-}: {
-  plot: Plot;
-  steps: number[];
-  values: number[];
-  look: MetricLook;
-}): ReactElement {
-  const bottom = area.y + area.height;
-  const rule = (top: number): string => `M${area.x} ${Math.round(top) + 0.5}h${area.width}`;
+function StepLabels({ plot: { area, x }, steps }: { plot: Plot; steps: number[] }): ReactElement {
   return (
     <g {...axisStyle.tick} textAnchor="middle" aria-hidden>
-      <path d={values.map((value) => rule(y(value))).join('')} stroke={gridStyle.stroke} />
-      <path d={rule(bottom)} stroke={axisStyle.stroke} />
-      {values.map((value) => (
-        <text key={value} x={area.x - 8} y={y(value) + 4} textAnchor="end">
-          {(look.formatTick ?? look.format)(value)}
-        </text>
-      ))}
       {steps.map((step) => (
-        <text key={step} x={x(step)} y={bottom + 17}>
+        <text key={step} x={x(step)} y={area.y + area.height + 17}>
           {formatNumber(step, 6)}
         </text>
       ))}
-      <text x={area.x + area.width / 2} y={bottom + 33}>
-        step
-      </text>
-      <text transform={`translate(10 ${area.y + area.height / 2}) rotate(-90)`}>{look.title}</text>
     </g>
   );
 }

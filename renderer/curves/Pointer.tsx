@@ -1,8 +1,8 @@
 import { ColorSwatch, Group, Paper, Portal, Text } from '@mantine/core';
 import { type KeyboardEvent, type PointerEvent, type ReactElement, useState } from 'react';
+import type { Plot } from '../figures/plot.ts';
 import { formatCount } from '../format.ts';
 import type { MetricLook } from './metrics.ts';
-import type { Plot } from './plot.ts';
 import { pointNear, type Range, type Series } from './series.ts';
 
 interface PointerProps {
@@ -31,9 +31,10 @@ export function Pointer({
   const span = to - from;
   const moveTo = (step: number, box: DOMRect): void =>
     setCursor({ step: Math.min(Math.max(step, from), to), box });
-  const follow = ({ clientX, currentTarget }: PointerEvent): void => {
-    const box = currentTarget.getBoundingClientRect();
-    moveTo(from + (span * (clientX - box.left)) / box.width, box);
+  // A press and a release read their own place, since the move before them may not have been drawn yet.
+  const stepAt = ({ clientX, currentTarget }: PointerEvent): number => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    return from + (span * (clientX - left)) / width;
   };
   const zoom = (a: number, b: number): void =>
     onZoom([Math.floor(Math.max(from, Math.min(a, b))), Math.ceil(Math.min(to, Math.max(a, b)))]);
@@ -85,14 +86,15 @@ export function Pointer({
         aria-label={`${look.title}. Arrow keys read values, plus zooms in and minus out.`}
         tabIndex={0}
         onKeyDown={onKeyDown}
-        onPointerMove={follow}
+        onPointerMove={(event) => moveTo(stepAt(event), event.currentTarget.getBoundingClientRect())}
         onPointerDown={(event) => {
           event.currentTarget.setPointerCapture(event.pointerId);
-          setDragStart(cursor?.step);
+          setDragStart(stepAt(event));
         }}
-        onPointerUp={() => {
-          if (cursor && dragStart !== undefined && Math.abs(cursor.step - dragStart) > LEAST_DRAG * span)
-            zoom(dragStart, cursor.step);
+        onPointerUp={(event) => {
+          const step = stepAt(event);
+          if (dragStart !== undefined && Math.abs(step - dragStart) > LEAST_DRAG * span)
+            zoom(dragStart, step);
           setDragStart(undefined);
         }}
         onDoubleClick={() => onZoom()}

@@ -1,4 +1,4 @@
-import type { Axis } from '../figures/axes.ts';
+import type { Axis } from './axes.ts';
 
 /** Where a chart's data is drawn, in pixels. */
 export interface Plot {
