@@ -67,7 +67,7 @@ export function CurveFigure({
   }
   const legend = series
     .filter(({ kind }) => kind === 'main')
-    .map(({ label, color }) => ({ label, color, line: 'solid' as const }));
+    .map(({ label, color }) => ({ label, color, mark: 'line' as const }));
   return (
     <Figure title={look.title} table={table} legend={withLegend ? legend : undefined} pb="sm">
       <div

@@ -1,82 +1,85 @@
 import type { ReactElement } from 'react';
-import { Bar, BarChart, type BarShapeProps, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import { useWidth } from '../components/use-width.ts';
-import { valueAxis } from '../figures/axes.ts';
-import { axisStyle, gridStyle, tooltipStyle } from '../figures/chart-style.ts';
+import { stepAxis, valueAxis } from '../figures/axes.ts';
+import { axisStyle } from '../figures/chart-style.ts';
 import { Figure } from '../figures/Figure.tsx';
+import { plotOf } from '../figures/plot.ts';
+import { ValueGrid } from '../figures/ValueGrid.tsx';
 import { formatCount, formatNumber } from '../format.ts';
 import type { Bin } from './bins.ts';
 
 const HEIGHT = 190;
+const WIDEST_BAR = 56;
+/** About the width of a label's character. */
+const LETTER = 6.5;
+const SLANT = { degrees: -35, rise: 0.57, longest: 16 };
 
-interface TickProps {
-  x: number | string;
-  y: number | string;
-  payload: { value: string | number };
-}
-
-/** Recharts' own ticks measure their text in the page, one layout each. */
-function plainTick(shift: string, textAnchor: 'middle' | 'end'): (tick: TickProps) => ReactElement {
-  return ({ x, y, payload: { value } }) => (
-    <text {...axisStyle.tick} transform={`translate(${x} ${y}) ${shift}`} textAnchor={textAnchor}>
-      {typeof value === 'number' ? formatNumber(value) : value}
-    </text>
-  );
-}
-
-const [LEVEL, ASLANT, BESIDE] = [
-  plainTick('translate(0 8)', 'middle'),
-  plainTick('translate(4 4) rotate(-35)', 'end'),
-  plainTick('translate(0 4)', 'end'),
-];
-
-function plainBar({ x, y, width, height, fill }: BarShapeProps): ReactElement {
-  return <rect x={x} y={y} width={width} height={height} fill={fill} rx={1.5} />;
-}
-
-export function Counts({
-  title,
-  axis,
-  unit,
-  bins,
-}: {
+interface CountsProps {
   title: string;
   axis: string;
   unit: string;
-  bins: Bin[];
-}): ReactElement {
+  bins: (Bin & { color?: string })[];
+}
+
+export function Counts(props: CountsProps): ReactElement {
+  const { title, axis, unit, bins } = props;
   const [ref, width] = useWidth();
-  // Names are all shown, aslant where they are many. Of numbers, a few are enough.
-  const isNamed = axis === 'type';
-  const labels = isNamed && bins.length > 6 ? { tick: ASLANT, height: 70 } : { tick: LEVEL, height: 36 };
-  const counts = valueAxis(0, Math.max(5, ...bins.map(({ count }) => count)), false);
   return (
     <Figure title={title} table={() => [[axis, unit], ...bins.map(({ label, count }) => [label, count])]}>
-      <div ref={ref} style={{ height: HEIGHT, contain: 'inline-size' }}>
-        {width > 0 && (
-          <BarChart width={width} height={HEIGHT} data={bins} barCategoryGap="8%" title={title}>
-            <CartesianGrid {...gridStyle} syncWithTicks />
-            <XAxis
-              {...axisStyle}
-              {...labels}
-              dataKey="label"
-              interval={isNamed ? 0 : Math.floor(bins.length / 8)}
-            />
-            <YAxis {...axisStyle} {...counts} tick={BESIDE} axisLine={false} width={44} interval={0} />
-            <Tooltip {...tooltipStyle} formatter={(count) => [`${formatCount(Number(count))} ${unit}`]} />
-            <Bar
-              dataKey="count"
-              fill="var(--mantine-color-indigo-4)"
-              shape={plainBar}
-              maxBarSize={56}
-              isAnimationActive={false}
-            />
-            <text {...axisStyle.tick} x={width / 2 + 22} y={HEIGHT - 6} textAnchor="middle">
-              {!isNamed && axis}
-            </text>
-          </BarChart>
-        )}
+      <div ref={ref} style={{ minHeight: HEIGHT, contain: 'inline-size' }}>
+        {width > 0 && <Bars {...props} width={width} />}
       </div>
     </Figure>
+  );
+}
+
+function Bars({ axis, unit, bins, width }: CountsProps & { width: number }): ReactElement {
+  const counts = valueAxis(0, Math.max(5, ...bins.map(({ count }) => count)), false);
+  const plot = plotOf(width, HEIGHT, stepAxis(0, bins.length), counts, false);
+  const { x, y } = plot;
+  const slot = x(1) - x(0);
+  const barWidth = Math.min(WIDEST_BAR, 0.84 * slot);
+
+  // Names are all shown, aslant where they would touch. Of numbers, a few are enough.
+  const letters = Math.min(SLANT.longest, Math.max(0, ...bins.map(({ label }) => label.length)));
+  const slotsALabel = Math.ceil((LETTER * (letters + 1)) / slot);
+  const isNamed = axis === 'type';
+  const aslant = isNamed && slotsALabel > 1;
+  const height = HEIGHT + (aslant ? Math.max(0, SLANT.rise * LETTER * letters - 20) : 0);
+  return (
+    <svg width={width} height={height} display="block" overflow="visible">
+      <ValueGrid
+        plot={plot}
+        ticks={counts.ticks}
+        format={formatNumber}
+        titles={{ x: isNamed ? '' : axis, y: unit }}
+      />
+      {bins.map(({ label, count, color = 'var(--mantine-color-indigo-4)' }, index) => (
+        <g key={label} data-bar role="img" transform={`translate(${x(index + 0.5)})`}>
+          <title>{`${label}: ${formatCount(count)} ${unit}`}</title>
+          {/* A low bar can be pointed at anywhere above it. */}
+          <rect data-no-export x={-slot / 2} width={slot} height={y(0)} fill="transparent" />
+          <rect
+            x={-barWidth / 2}
+            y={y(count)}
+            width={barWidth}
+            height={y(0) - y(count)}
+            rx={1.5}
+            fill={color}
+          />
+          {(isNamed || index % slotsALabel === 0) && (
+            <text
+              {...axisStyle.tick}
+              transform={
+                aslant ? `translate(4 ${y(0) + 12}) rotate(${SLANT.degrees})` : `translate(0 ${y(0) + 17})`
+              }
+              textAnchor={aslant ? 'end' : 'middle'}
+            >
+              {label.length > SLANT.longest ? `${label.slice(0, SLANT.longest - 1)}…` : label}
+            </text>
+          )}
+        </g>
+      ))}
+    </svg>
   );
 }

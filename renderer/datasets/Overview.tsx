@@ -22,7 +22,7 @@ export function Overview({
   const { entities, nested, crossing, discontinuous, severalTypes, documents } = statistics;
   const types = Object.entries(statistics.types)
     .toSorted(([, a], [, b]) => b - a)
-    .map(([label, count]) => ({ label, count, fill: typeColor(label) }));
+    .map(([label, count]) => ({ label, count, color: typeColor(label) }));
   return (
     <Stack>
       <Headlines

@@ -10,8 +10,7 @@ import { toPng, toSvg } from './export.ts';
 export interface LegendEntry {
   label: string;
   color: string;
-  /** Drawn as a line, and as a square when absent. */
-  line?: 'solid' | 'dashed';
+  mark?: 'square' | 'dot' | 'line';
 }
 
 export type Cell = string | number | null;
@@ -87,18 +86,13 @@ export function Figure({
 export function Legend({ entries }: { entries: LegendEntry[] }): ReactElement {
   return (
     <Group justify="center" gap="2px 16px" mt={6} fz="xs">
-      {entries.map(({ label, color, line }) => (
+      {entries.map(({ label, color, mark = 'square' }) => (
         <Group key={label + color} gap={6} wrap="nowrap">
-          <svg width={line ? 16 : 10} height={10} aria-hidden style={{ flex: 'none' }}>
-            {line ? (
-              <path
-                d="M0 5H16"
-                stroke={color}
-                strokeWidth={2}
-                strokeDasharray={line === 'dashed' ? '4 2' : undefined}
-              />
+          <svg width={mark === 'line' ? 16 : 10} height={10} aria-hidden style={{ flex: 'none' }}>
+            {mark === 'line' ? (
+              <path d="M0 5H16" stroke={color} strokeWidth={2} />
             ) : (
-              <rect width={10} height={10} rx={2} fill={color} />
+              <rect width={10} height={10} rx={mark === 'dot' ? 5 : 2} fill={color} />
             )}
           </svg>
           {label}

@@ -78,7 +78,7 @@ function ScoreTable({ run, split, scores }: ScoreTableProps): ReactElement {
     hasPredictions && 'A type opens its errors.',
   ];
   const label = (type: string): ReactNode => {
-    const filter = { kinds: ERROR_KINDS, bucket: { facet: 'type' as const, name: type } };
+    const filter = { type, kinds: ERROR_KINDS };
     return hasPredictions ? (
       <Anchor component={Link} to={errorsAddress({ runs: [run.id], split, filter })} inherit>
         <TypeLabel type={type} />

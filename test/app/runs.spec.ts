@@ -89,7 +89,7 @@ test('one click trains the sample, and its runs are queued, labelled and deleted
     );
     expect(String(csv)).toMatch(new RegExp(`^PLACE,${tp + fn},.*,${tp},${fp},${fn}$`, 'm'));
     await figure(page, 'Test').getByRole('link', { name: 'PLACE' }).click();
-    await expect(figure(page, 'Sentences')).toContainText('type: PLACE');
+    await expect(page.getByRole('combobox', { name: 'Type', exact: true })).toHaveValue('PLACE');
   });
 
   await test.step('a failure shows its cause', async () => {

@@ -21,7 +21,9 @@ test('from corpus files to compared runs and predictions, across a restart', asy
     await expect(page.getByRole('group', { name: 'Sentences' })).toContainText('440');
     await page.getByLabel('Name', { exact: true }).fill('mine');
     await page.getByRole('button', { name: 'Import dataset' }).click();
-    await expect(figure(page, 'Entity types').locator('.recharts-bar-rectangle')).toHaveCount(5);
+    await expect(figure(page, 'Entity types').getByRole('img', { name: /: [\d,]+ entities$/ })).toHaveCount(
+      5,
+    );
   });
 
   await test.step('configure', async () => {

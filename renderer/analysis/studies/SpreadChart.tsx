@@ -52,8 +52,8 @@ export function SpreadChart({ view }: { view: StudyView }): ReactElement {
     <Figure
       title={`F1 by ${study.sweep ?? 'variant'}`}
       legend={[
-        { label: 'Mean ± standard deviation', color: MEAN_COLOR, line: 'solid' },
-        { label: 'One seed', color: SEED_COLOR },
+        { label: 'Mean ± standard deviation', color: MEAN_COLOR, mark: 'line' },
+        { label: 'One seed', mark: 'dot', color: SEED_COLOR },
       ]}
       table={() => [
         [study.sweep ?? 'variant', 'seed', 'f1'],
