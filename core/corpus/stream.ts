@@ -16,7 +16,7 @@ import {
   treebankBeside,
 } from './read.ts';
 import type { Sentence } from './sentence.ts';
-import { isGzipped, statOf, textDecoder, tooLarge } from './source.ts';
+import { isGzipped, readSource, statOf, textDecoder, tooLarge } from './source.ts';
 import type { TextStyle } from './text-style.ts';
 import type { Layout } from './text/sentence-ends.ts';
 import { splitStream } from './text/splitter.ts';
@@ -76,7 +76,7 @@ function headOf(path: string, start: string, options: ReaderOptions): CorpusFile
   return new CorpusFile({ path, text: start.slice(0, start.lastIndexOf('\n') + 1 || undefined) }, options);
 }
 
-/** Prose can pass for columns, as `B-cells divide` does, so a corpus must also have outside tags and few faults. */
+/** Prose can pass for columns, as `B-cells divide` does, so a corpus must also have rows, outside tags and few faults. */
 async function formatOfHead(file: CorpusFile): Promise<Format | 'whole' | undefined> {
   const { text, options } = file;
   const format = formatOf(file);
@@ -95,7 +95,7 @@ async function formatOfHead(file: CorpusFile): Promise<Format | 'whole' | undefi
   if (format.name === 'lu-roth')
     return faults < sentences.flatMap(({ entities }) => entities).length ? 'whole' : undefined;
   const outside = text.match(/[ \t,;]"?O"?(?=[\s,;]|$)|^O\t/gm)?.length ?? 0;
-  return outside > 4 * faults ? format : undefined;
+  return outside > 4 * faults && /\S\s*[\r\n]\s*\S/.test(text) ? format : undefined;
 }
 
 /** Runs of whole records, with the number of the first line of each. */
@@ -138,17 +138,33 @@ async function* sentencesInFile(path: string, options: InputOptions): AsyncGener
   }
 }
 
+/** Whether any of these files would be read as a corpus by itself. */
+async function holdCorpus(paths: string[], options: ReaderOptions): Promise<boolean> {
+  for (const path of paths) {
+    try {
+      const { text } = await readSource(path, options.encoding);
+      if (await formatOfHead(headOf(path, text.slice(0, HEAD_LENGTH), options))) return true;
+    } catch (error) {
+      // Whoever reads the file next reports it.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+  return false;
+}
+
 /** The sentences of raw text or of any corpus, in batches. Raw text and line-by-line corpora are never held whole. */
 export async function* readInput(path: string, options: InputOptions): AsyncGenerator<Sentence[]> {
   const isFolder = path !== STANDARD_INPUT && (await statOf(path)).isDirectory();
   if (!isFolder && (path === STANDARD_INPUT || !treebankBeside(path)))
     return yield* sentencesInFile(path, options);
-  const corpus = options.text ? undefined : await readCorpus(path, options).catch(unlessRawText);
+  const files = isFolder ? await filesUnder(path) : [path];
+  const isCorpus = !options.text && (await holdCorpus(files, options));
+  const corpus = isCorpus && (await readCorpus(path, options).catch(unlessRawText));
   if (corpus) {
     corpus.problems.forEach((problem) => options.onProblem(problem));
     return yield corpus.sentences;
   }
-  for (const file of isFolder ? await filesUnder(path) : [path]) {
+  for (const file of files) {
     for await (const sentences of sentencesInFile(file, options)) {
       yield isFolder ? sentences.map((sentence) => ({ doc: relative(path, file), ...sentence })) : sentences;
     }

@@ -20,6 +20,8 @@ async function inputOf(path, options = {}) {
 
 test.each([
   ['B-cells divide fast', 'B-cells divide fast'],
+  ['Donors of group O were asked\n', 'Donors of group O were asked'],
+  ['Group O was asked\nNone came\n', 'Group O was asked | None came'],
   ['They came.\n1,000 people\n', 'They came . | 1,000 people'],
   ['[1] Ada left', '[ 1 ] Ada left'],
   ['{x} is a set', '{ x } is a set'],
@@ -71,6 +73,16 @@ test('a folder of texts has a document a file', async () => {
     folderOf({ 'a.txt': 'Ada left the bank.', 'b.txt': 'Bob came in late.' }),
   );
   expect(sentences).toMatchObject([{ doc: 'a.txt', text: 'Ada left the bank.' }, { doc: 'b.txt' }]);
+});
+
+test('a folder is a corpus only if one of its files is', async () => {
+  const texts = await inputOf(folderOf({ 'a.txt': 'Priming of B-cells failed\n', 'b.txt': 'Bob came in\n' }));
+  expect(texts).toMatchObject({ lines: ['Priming of B-cells failed', 'Bob came in'], problems: [] });
+  const columns = await inputOf(folderOf({ 'a.txt': 'Ada B-PER\n', 'b.txt': 'Bob B-PER\ncame O\n' }));
+  expect(columns.lines).toEqual(['Ada', 'Bob came']);
+  const brat = await inputOf(folderOf({ 'a.txt': 'Ada left', 'a.ann': 'T1\tPER 0 3\tAda\n' }));
+  expect(brat.lines).toEqual(['Ada left']);
+  expect((await inputOf(folderOf({ 'a.txt': 'Ada left', 'a.ann': '' }))).lines).toEqual(['Ada left']);
 });
 
 test('columns keep their roles in a last part that is too short to show them', async () => {
