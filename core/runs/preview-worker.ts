@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { serve } from '../child.ts';
 import type { Config } from '../config/schema.ts';
 import { mapSplits, type PerSplit } from '../corpus/dataset.ts';
@@ -35,6 +36,8 @@ const SAMPLED_SENTENCES = 300;
 const USUAL_PIECES_PER_WORD = 1.3;
 
 let splits: PerSplit<Sentence[]>;
+/** A form asks at each edit, and a large tokenizer takes over a second to open. */
+const encoders = new LRUCache<string, Encoder>({ max: 2 });
 
 function* wordsOf(sentences: Sentence[]): Generator<string> {
   for (const { tokens } of sentences) yield* tokens;
@@ -80,7 +83,9 @@ const jobs = {
     const train = trainingSentences(splits.train, trainFraction);
     const task = defineTask(config.model, train);
     const words = [...wordsOf(train.slice(0, SAMPLED_SENTENCES))];
-    const encoder = findEncoder(config.encoder, { trainingWords: wordsOf(train) });
+    const key = `${trainFraction} ${config.encoder}`;
+    const encoder = encoders.get(key) ?? findEncoder(config.encoder, { trainingWords: wordsOf(train) });
+    if (encoder) encoders.set(key, encoder);
     const { tokens: longest } = Object.values({ ...splits, train })
       .flat()
       .reduce((most, next) => (next.tokens.length > most.tokens.length ? next : most));
