@@ -8,7 +8,8 @@ import { findEncoder } from '../encoder/open.ts';
 import { piecesOf, roomIn } from '../encoder/packing.ts';
 import { windowsOver } from '../encoder/windows.ts';
 import { defineTask, recallCeiling, type Task, trainingSentences, withQueries } from '../models/task.ts';
-import { parseRecords } from './analysis/systems.ts';
+import { inWorkspace } from '../store/in-workspace.ts';
+import { loadDataset, sentencesOf } from '../store/load-dataset.ts';
 import { estimateCost, guessEncoderSize } from './cost.ts';
 
 /** A sentence as the encoder gets it. `pieces` counts the markers and the longest query too. */
@@ -68,9 +69,11 @@ function unknownShare(words: string[], tokenizer: Tokenizer): number {
 }
 
 const jobs = {
-  load(files: PerSplit<Uint8Array>): void {
-    splits = mapSplits(files, parseRecords);
-  },
+  load: inWorkspace(async (workspace, reference: Config['dataset'], onProgress) => {
+    const dataset = await loadDataset(workspace, reference, onProgress);
+    splits = sentencesOf(dataset);
+    return { fingerprint: dataset.fingerprint, warnings: dataset.warnings };
+  }),
 
   async preview({
     config,

@@ -4,7 +4,6 @@ import type { Config } from '../config/schema.ts';
 import { differences } from '../config/settings.ts';
 import { CATALOGUE } from '../corpus/catalogue/catalogue.ts';
 import { formatBytes } from '../format.ts';
-import { resolveDataset } from '../store/dataset-jobs.ts';
 import { findDataset } from '../store/datasets.ts';
 import { runsOnData } from '../store/runs.ts';
 import type { Workspace } from '../store/workspace.ts';
@@ -47,13 +46,14 @@ const loaded = new Map<string, Promise<LoadedData>>();
 function load(workspace: Workspace, reference: Config['dataset']): Promise<LoadedData> {
   const key = JSON.stringify([workspace.path, workspace.versions().get('datasets'), reference]);
   const start = async (): Promise<LoadedData> => {
-    const { files, fingerprint, warnings } = await resolveDataset(workspace, reference);
-    const worker = new Child<PreviewJobs>('core/runs/preview-worker', 'The preview');
+    using onFailure = new DisposableStack();
+    const worker = onFailure.use(new Child<PreviewJobs>('core/runs/preview-worker', 'The preview'));
+    const about = await worker.call('load', [workspace.path, reference]);
+    onFailure.move();
     // The second wait lets a call that has just begun come to its end.
     setTimeout(() => loaded.delete(key), KEEP_MS).unref();
     setTimeout(() => worker[Symbol.dispose](), 2 * KEEP_MS).unref();
-    await worker.call('load', files);
-    return { worker, fingerprint, warnings };
+    return { worker, ...about };
   };
   const data = loaded.get(key) ?? start();
   loaded.set(key, data);
