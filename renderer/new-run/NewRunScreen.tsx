@@ -26,8 +26,11 @@ function StartingPoint({ presets }: { presets: Preset[] }): ReactElement {
   const [from, setFrom] = useUrlState('from', '');
   const earlier = useQuery(orpc.runs.get.queryOptions({ input: from ? { id: from } : skipToken }));
   const preset = presets.find(({ name }) => name === presetName) ?? presets[0]!;
-  const { data: datasets } = useQuery(orpc.datasets.list.queryOptions());
-  const sentences = datasets?.find(({ name }) => name === dataset)?.sizes.train;
+  const { data: train } = useQuery(
+    orpc.datasets.sentences.queryOptions({
+      input: dataset ? { name: dataset, split: 'train', limit: 200 } : skipToken,
+    }),
+  );
 
   const chooser = (
     <Panel>
@@ -77,7 +80,7 @@ function StartingPoint({ presets }: { presets: Preset[] }): ReactElement {
     : {
         key: `${preset.name} ${dataset}`,
         preset: preset.name,
-        config: dataset ? onDataset(preset.config, dataset, sentences) : preset.config,
+        config: dataset ? onDataset(preset.config, dataset, train) : preset.config,
       };
   return <Editor start={start} presets={presets} chooser={chooser} />;
 }

@@ -64,8 +64,20 @@ const run = (id, name, seed, config = base, fingerprint = 'f') => ({
 
 test('a preset gets more epochs on a corpus that is too small for its own, and never fewer', () => {
   const config = { ...base, training: { ...base.training, epochs: 3, batchSize: 8 } };
-  const epochs = (sentences) => onDataset(config, 'mine', sentences).training.epochs;
+  const epochs = (total) => onDataset(config, 'mine', total && { total, sentences: [] }).training.epochs;
   expect([405, 15_000, undefined].map(epochs)).toEqual([8, 3, 3]);
+});
+
+test('the English MiniLM gives way to the multilingual one on a corpus in another language', () => {
+  const encoderFor = (encoder, text) => {
+    const sentences = Array(200).fill({ tokens: text.split(' '), entities: [] });
+    return onDataset({ ...base, encoder }, 'mine', { total: 200, sentences }).encoder;
+  };
+  const english = 'sentence-transformers/all-MiniLM-L6-v2';
+  expect(encoderFor(english, 'The river runs north')).toBe(english);
+  expect(encoderFor(english, 'Der Fluss fließt nordwärts')).toContain('multilingual');
+  expect(encoderFor(english, '河 流 向 北')).toContain('multilingual');
+  expect(encoderFor('tiny', '河 流 向 北')).toBe('tiny');
 });
 
 test('runs are averaged only when they differ in the seed alone', () => {
