@@ -4,7 +4,7 @@ import type { Card } from '../../install/cards.ts';
 import type { Tensor } from '../../tensor.ts';
 import { describeDevice } from '../device.ts';
 import { torchArithmetic } from './arithmetic.ts';
-import { keepFreedMemory } from './heap.ts';
+import { tuneHeap } from './heap.ts';
 import { cudaKernels, fusedKernels } from './kernels.ts';
 import { Libtorch, type DeviceType } from './library.ts';
 import { torchMemory } from './memory.ts';
@@ -26,7 +26,7 @@ export function torchBackend(
   const bf16 = precision === 'auto' ? cardHasBf16 : precision === 'bf16';
   // libtorch reads this as it loads. Beside a card, the host only copies small arrays, which threads would slow.
   process.env.OMP_NUM_THREADS = process.env.MKL_NUM_THREADS = String(deviceType === 'cpu' ? threads : 1);
-  if (deviceType === 'cpu') keepFreedMemory();
+  if (deviceType === 'cpu') tuneHeap();
   const torch = new Libtorch(libraryFolder, deviceType);
   torch.entry('aoti_torch_grad_mode_set_enabled', 'bool')(false);
   const memory = torchMemory(torch, bf16);
