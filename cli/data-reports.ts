@@ -42,7 +42,7 @@ function statisticsTable(columns: [name: string, statistics: Statistics][]): str
   );
 }
 
-export function problemLines(problems: Problem[]): string[] {
+function problemLines(problems: Problem[]): string[] {
   const lines = problems
     .slice(0, SHOWN_PROBLEMS)
     .map((problem) => plainText(`${problem.severity}: ${describeProblem(problem)}`));

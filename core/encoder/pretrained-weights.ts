@@ -5,7 +5,7 @@ import { openSafetensors } from './safetensors.ts';
 import { openTorchCheckpoint } from './torch-checkpoint.ts';
 
 /** One of our weights, and the checkpoint's tensors, each of `shape`, whose rows it stacks. */
-export interface WeightSource {
+interface WeightSource {
   name: string;
   sources: string[];
   shape: number[];
@@ -14,7 +14,7 @@ export interface WeightSource {
 const WORD_TABLE = 'embeddings.word_embeddings.weight';
 
 /** The translation between our names and those of `transformers`. */
-export function weightSources({ shape, layerModules }: Architecture): WeightSource[] {
+function weightSources({ shape, layerModules }: Architecture): WeightSource[] {
   const { width, feedForwardWidth } = shape;
   const table = (name: string, source: string, rows: number): WeightSource[] =>
     rows > 0 ? [{ name, sources: [source], shape: [rows, width] }] : [];

@@ -83,7 +83,7 @@ export function Figure({
   );
 }
 
-export function Legend({ entries }: { entries: LegendEntry[] }): ReactElement {
+function Legend({ entries }: { entries: LegendEntry[] }): ReactElement {
   return (
     <Group justify="center" gap="2px 16px" mt={6} fz="xs">
       {entries.map(({ label, color, mark = 'square' }) => (

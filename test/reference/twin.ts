@@ -12,7 +12,7 @@ const TRANSFORMERS = '5.17.0';
 const HAS_LIBRARIES = `from importlib.metadata import version as v; v('torch'); assert int(v('transformers').split('.')[0]) >= 5`;
 
 /** `SPANLAB_TWIN_PYTHON`, or a Python that has the libraries already, or else one that is set up in the cache. */
-export async function twinPython(onProgress?: OnProgress): Promise<string> {
+async function twinPython(onProgress?: OnProgress): Promise<string> {
   const ready = process.env.SPANLAB_TWIN_PYTHON || (await firstWorking(pythons(), ['-c', HAS_LIBRARIES]));
   if (ready) return ready;
   const { entry } = await install(

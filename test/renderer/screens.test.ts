@@ -70,7 +70,7 @@ test('a preset gets more epochs on a corpus that is too small for its own, and n
 
 test('the English MiniLM gives way to the multilingual one on a corpus in another language', () => {
   const encoderFor = (encoder, text) => {
-    const sentences = Array(200).fill({ tokens: text.split(' '), entities: [] });
+    const sentences = Array.from({ length: 200 }, () => ({ tokens: text.split(' '), entities: [] }));
     return onDataset({ ...base, encoder }, 'mine', { total: 200, sentences }).encoder;
   };
   const english = 'sentence-transformers/all-MiniLM-L6-v2';

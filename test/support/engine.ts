@@ -1,14 +1,12 @@
 import { configSchema } from '../../core/config/schema.ts';
 import { startEngine } from '../../core/tensor/engine.ts';
 
-export const engineChoice = configSchema
-  .pick({ engine: true, device: true, precision: true, threads: true })
-  .parse({
-    engine: process.env.SPANLAB_TEST_ENGINE,
-    device: process.env.SPANLAB_TEST_DEVICE ?? 'cpu',
-    precision: process.env.SPANLAB_TEST_PRECISION,
-    threads: 1,
-  });
+const engineChoice = configSchema.pick({ engine: true, device: true, precision: true, threads: true }).parse({
+  engine: process.env.SPANLAB_TEST_ENGINE,
+  device: process.env.SPANLAB_TEST_DEVICE ?? 'cpu',
+  precision: process.env.SPANLAB_TEST_PRECISION,
+  threads: 1,
+});
 
 export const engine = await startEngine(engineChoice);
 

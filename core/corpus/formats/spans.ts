@@ -58,7 +58,7 @@ function mentionInList(list: unknown[]): Mention {
 }
 
 /** One mention for each of the entry's types. */
-export function mentionsIn(entry: unknown): Mention[] {
+function mentionsIn(entry: unknown): Mention[] {
   if (Array.isArray(entry)) return [mentionInList(entry)];
   const fields = asObject(entry, 'An entity');
   const pair = firstOf(fields, KEYS.start) === undefined ? firstOf(fields, KEYS.range) : undefined;

@@ -19,7 +19,7 @@ export function spansBetween({ firsts, lasts }: Boundaries, maxWidth: number): S
   return spans;
 }
 
-export function boundariesOf(spans: Span[]): Boundaries {
+function boundariesOf(spans: Span[]): Boundaries {
   const ordered = (words: number[]): number[] => [...new Set(words)].toSorted((a, b) => a - b);
   return {
     firsts: ordered(spans.map(({ start }) => start)),

@@ -27,7 +27,7 @@ export function jsonLines(...records) {
 }
 
 /** Each entity as `TYPE: its words`. */
-export function spelled(sentences) {
+function spelled(sentences) {
   return sentences.flatMap(({ tokens, entities }) =>
     entities.map((entity) => {
       const parts = fragmentsOf(entity).map(([start, end]) => tokens.slice(start, end).join(' '));
