@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setImmediate as turn } from 'node:timers/promises';
+import { crashOutput } from '../child.ts';
 import { messageOf } from '../errors.ts';
 import { addLogLine } from '../store/history.ts';
 import { savePredictions, SCORED_SPLITS } from '../store/predictions.ts';
@@ -34,7 +35,7 @@ function verdict(workspace: Workspace, run: Run, { cause, status }: Ending): Pic
   if (run.stopping) return { status: run.stopping, error: null };
   if (status === 'queued' || status === 'cancelled') return { status, error: null };
   if (run.outcome === 'stopped' && !status) return { status: 'paused', error: null };
-  const output = trainerOutput(folder, 8);
+  const output = crashOutput(trainerOutput(folder, 8));
   const error = `${cause} Resume the run to go on from its last checkpoint.`;
   return {
     status: status ?? 'interrupted',

@@ -9,7 +9,6 @@ import {
   lstatSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { crashOutput } from '../child.ts';
 import { UserError } from '../errors.ts';
 import { RUN_FORMAT, type RunFolder } from '../training/run-folder.ts';
 import type { DiskUse } from './run.ts';
@@ -44,7 +43,7 @@ export function readPart(path: string, start: number, limit: number): { bytes: B
 export function trainerOutput(folder: RunFolder, lines: number): string {
   const limit = 500 * lines;
   const text = readPart(controlFiles(folder).output, -limit, limit).bytes.toString();
-  return crashOutput(text).split('\n').slice(-lines).join('\n');
+  return text.trim().split('\n').slice(-lines).join('\n');
 }
 
 /** The bytes in a file or below a folder, which a trainer may be changing meanwhile. */

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { closeSync, existsSync, openSync, statfsSync, writeFileSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
+import { crashOutput } from '../child.ts';
 import { UserError } from '../errors.ts';
 import { isLocked } from '../lock.ts';
 import { entryPoint, nodeExecutable } from '../paths.ts';
@@ -34,7 +35,8 @@ async function spawnTrainer(folder: RunFolder, visibleCards: string | null): Pro
     if (signal) appendFile(output, `Ended by ${signal}.\n`).catch(() => {});
   });
   const [answer] = await Promise.race([once(trainer, 'message'), once(trainer, 'exit')]);
-  if (answer !== 'locked') throw new UserError(`The trainer could not start:\n${trainerOutput(folder, 12)}`);
+  if (answer !== 'locked')
+    throw new UserError(`The trainer could not start:\n${crashOutput(trainerOutput(folder, 12))}`);
   return trainer;
 }
 
