@@ -77,9 +77,11 @@ export function holdOut(
   seed: number,
 ): { kept: Sentence[]; held: Sentence[]; byDocument: boolean } {
   const wanted = HELD_OUT_SHARE * sentences.length;
-  const documents = Map.groupBy(sentences, (sentence) => sentence.doc || wordingOf(sentence));
-  let held = draw(documents, wanted, seed);
-  const byDocument = sentences.some(({ doc }) => doc) && held.size >= wanted / 2;
+  const documents = sentences.some(({ doc }) => doc)
+    ? Map.groupBy(sentences, (sentence) => sentence.doc || wordingOf(sentence))
+    : undefined;
+  let held = documents ? draw(documents, wanted, seed) : new Set<Sentence>();
+  const byDocument = documents !== undefined && held.size >= wanted / 2;
   if (!byDocument) {
     const copies = Map.groupBy(sentences, wordingOf);
     if (copies.size < 2)
